@@ -1,0 +1,5 @@
+/** The application. */
+@NullMarked
+package org.balanceservice;
+
+import org.jspecify.annotations.NullMarked;
