@@ -1,0 +1,61 @@
+package org.balanceservice.account;
+
+import java.util.Locale;
+
+/** Every cause for which a request can fail. The lower-case name is the stable error code. */
+public enum Problem {
+  INVALID_ACCOUNT_ID(400),
+  INVALID_AMOUNT(400),
+  INVALID_CURRENCY(400),
+  INVALID_BODY(400),
+  UNKNOWN_FIELD(400),
+  INVALID_HEADER(400),
+  INVALID_PARAMETER(400),
+  IDEMPOTENCY_KEY_REQUIRED(400),
+  TOO_MANY_IDS(400),
+  MALFORMED_REQUEST(400),
+  UNAUTHORIZED(401),
+  INSUFFICIENT_SCOPE(403),
+  LOOPBACK_ONLY(403),
+  ACCOUNT_NOT_FOUND(404),
+  NOT_FOUND(404),
+  METHOD_NOT_ALLOWED(405),
+  NOT_ACCEPTABLE(406),
+  PRECONDITION_FAILED(412),
+  TOO_LARGE(413),
+  UNSUPPORTED_MEDIA_TYPE(415),
+  AMOUNT_TOO_PRECISE(422),
+  AMOUNT_TOO_LARGE(422),
+  NEGATIVE_BALANCE(422),
+  ZERO_AMOUNT(422),
+  INSUFFICIENT_FUNDS(422),
+  CURRENCY_MISMATCH(422),
+  BALANCE_NOT_ZERO(422),
+  IDEMPOTENCY_KEY_REUSED(422),
+  IMPORT_REJECTED(422),
+  RATE_LIMITED(429),
+  INTERNAL_ERROR(500),
+  NO_LEASE(503),
+  OVERLOADED(503),
+  ACCOUNT_BUSY(503),
+  DATABASE_UNAVAILABLE(503);
+
+  private final int status;
+
+  Problem(int status) {
+    this.status = status;
+  }
+
+  public int status() {
+    return status;
+  }
+
+  public String code() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+
+  /** A refusal for this cause, with a sentence for the caller. */
+  public Refusal because(String detail) {
+    return new Refusal(this, detail);
+  }
+}

@@ -1,0 +1,30 @@
+package org.balanceservice.account;
+
+import com.google.common.base.Ascii;
+
+/** A request that is not served. It is an answer, not a defect, so it carries no stack trace. */
+public final class Refusal extends RuntimeException {
+  private static final long serialVersionUID = 1L;
+
+  private final Problem problem;
+  private final String detail;
+
+  Refusal(Problem problem, String detail) {
+    super(detail, null, false, false);
+    this.problem = problem;
+    this.detail = detail;
+  }
+
+  /** A caller's text, quoted and cut to a length that suits a message. */
+  public static String quote(String text) {
+    return "'" + Ascii.truncate(text, 70, "...") + "'";
+  }
+
+  public Problem problem() {
+    return problem;
+  }
+
+  public String detail() {
+    return detail;
+  }
+}

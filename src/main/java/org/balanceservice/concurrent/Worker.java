@@ -1,0 +1,61 @@
+package org.balanceservice.concurrent;
+
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import com.google.common.util.concurrent.Uninterruptibles;
+import java.time.Duration;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One named background thread. It is never interrupted, because an interrupt during H2's file I/O
+ * closes the database for everyone.
+ */
+public final class Worker implements Executor, AutoCloseable {
+  private static final Duration CLOSE_WAIT = Duration.ofSeconds(5);
+
+  private final ScheduledThreadPoolExecutor executor;
+  private final QuietLog log;
+
+  public Worker(String name) {
+    log = new QuietLog(LoggerFactory.getLogger(Worker.class.getPackageName() + "." + name));
+    executor =
+        new ScheduledThreadPoolExecutor(
+            1, new ThreadFactoryBuilder().setNameFormat(name).setDaemon(true).build());
+    executor.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
+  }
+
+  /** Callers bound the number of tasks that they have waiting. */
+  @Override
+  public void execute(Runnable task) {
+    executor.execute(logged(task));
+  }
+
+  /** Repeats a task with this pause between runs, also after it has failed. */
+  public void every(Duration pause, Runnable task) {
+    var unused =
+        executor.scheduleWithFixedDelay(logged(task), 0, pause.toNanos(), TimeUnit.NANOSECONDS);
+  }
+
+  /** Long tasks ask this between their steps. */
+  public boolean isClosing() {
+    return executor.isShutdown();
+  }
+
+  @Override
+  public void close() {
+    executor.shutdown();
+    var unused = Uninterruptibles.awaitTerminationUninterruptibly(executor, CLOSE_WAIT);
+  }
+
+  private Runnable logged(Runnable task) {
+    return () -> {
+      try {
+        task.run();
+      } catch (RuntimeException e) {
+        log.warn("Background work failed", e);
+      }
+    };
+  }
+}

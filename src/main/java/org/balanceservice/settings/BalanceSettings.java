@@ -1,0 +1,101 @@
+package org.balanceservice.settings;
+
+import java.time.Duration;
+import java.util.Currency;
+import java.util.List;
+import org.balanceservice.account.Money;
+import org.balanceservice.account.Refusal;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+
+/** Everything under {@code balance.*}. A bad value stops the start with a message that names it. */
+@ConfigurationProperties(prefix = "balance", ignoreUnknownFields = false)
+public record BalanceSettings(
+    @DefaultValue ApiKeys apiKeys,
+    @DefaultValue("CNY") String defaultCurrency,
+    @DefaultValue Caching cache,
+    @DefaultValue Bloom bloom,
+    @DefaultValue Loads database,
+    @Nullable Integer rateLimit,
+    @DefaultValue("1s") Duration lease) {
+
+  public BalanceSettings {
+    try {
+      Money.parseCurrency(defaultCurrency);
+    } catch (Refusal e) {
+      throw new IllegalArgumentException("balance.default-currency: " + e.detail());
+    }
+    require(rateLimit == null || rateLimit > 0, "balance.rate-limit must be at least 1, or unset");
+    requireBetween("balance.lease", lease, Duration.ofMillis(100), Duration.ofSeconds(20));
+  }
+
+  public Currency currency() {
+    return Money.parseCurrency(defaultCurrency);
+  }
+
+  /** Bearer keys by scope. They are checked where they are used, so that no error prints them. */
+  public record ApiKeys(
+      @DefaultValue List<String> monitor,
+      @DefaultValue List<String> read,
+      @DefaultValue List<String> adjust,
+      @DefaultValue List<String> write,
+      @DefaultValue List<String> admin) {
+    @Override
+    public String toString() {
+      return "ApiKeys[hidden]";
+    }
+  }
+
+  /** What a write does to the cached value. */
+  public enum OnWrite {
+    INVALIDATE,
+    UPDATE,
+    INVALIDATE_FIRST
+  }
+
+  /** The life and size of cached values. */
+  public record Caching(
+      @DefaultValue("10m") Duration ttl,
+      @DefaultValue("60s") Duration absentTtl,
+      @DefaultValue("1000000") long nearSize,
+      @DefaultValue("invalidate") OnWrite onWrite) {
+    /** The share by which an entry's life may differ from its setting, either way. */
+    public static final double JITTER = 0.2;
+
+    public Caching {
+      requireBetween("balance.cache.ttl", ttl, Duration.ofMillis(100), Duration.ofDays(7));
+      requireBetween(
+          "balance.cache.absent-ttl", absentTtl, Duration.ofMillis(100), Duration.ofDays(7));
+      require(nearSize >= 0, "balance.cache.near-size must be 0 (off) or more");
+    }
+
+    /** No entry outlives this. */
+    public Duration longestLife() {
+      return Duration.ofMillis(
+          (long) (Math.max(ttl.toMillis(), absentTtl.toMillis()) * (1 + JITTER)));
+    }
+  }
+
+  /** The Bloom gate. */
+  public record Bloom(@DefaultValue("true") boolean enabled) {}
+
+  /** The bulkhead before the database. */
+  public record Loads(@DefaultValue("8") int maxLoads) {
+    public Loads {
+      require(maxLoads >= 1 && maxLoads <= 1000, "balance.database.max-loads must be 1 to 1000");
+    }
+  }
+
+  private static void requireBetween(String name, Duration value, Duration least, Duration most) {
+    require(
+        value.compareTo(least) >= 0 && value.compareTo(most) <= 0,
+        "%s must be between %dms and %ds".formatted(name, least.toMillis(), most.toSeconds()));
+  }
+
+  private static void require(boolean holds, String message) {
+    if (!holds) {
+      throw new IllegalArgumentException(message);
+    }
+  }
+}

@@ -1,0 +1,5 @@
+/** HTTP, errors and access. */
+@NullMarked
+package org.balanceservice.web;
+
+import org.jspecify.annotations.NullMarked;

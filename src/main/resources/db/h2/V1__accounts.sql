@@ -1,0 +1,78 @@
+-- ISO 4217 codes and their decimals. The service fills it at start-up.
+create table currency (
+  code     varchar(3) primary key,
+  decimals int not null
+);
+
+create table account (
+  id       varchar(64) primary key,
+  balance  numeric(22, 4) not null constraint balance_is_not_negative check (balance >= 0)
+                                   constraint balance_has_at_most_18_digits check (balance < 1000000000000000000),
+  currency varchar(3)  not null,
+  version  bigint      not null default 1
+);
+
+-- The version at which an id was last deleted. It stays when the id is created again.
+create table tombstone (
+  id      varchar(64) primary key,
+  version bigint not null
+);
+
+create table account_history (
+  account_id      varchar(64) not null,
+  version         bigint      not null,
+  kind            varchar(16) not null,
+  amount          numeric(22, 4) not null,
+  balance         numeric(22, 4) not null,
+  currency        varchar(3)  not null,
+  reference       varchar(255),
+  idempotency_key varchar(255),
+  changed_at      timestamp with time zone not null default current_timestamp,
+  primary key (account_id, version)
+);
+create index account_history_by_time on account_history (changed_at desc);
+
+-- The first answer for each key. A null balance is a deletion's.
+create table idempotency_key (
+  account_id  varchar(64)  not null,
+  request_key varchar(255) not null,
+  fingerprint varchar(64) not null,
+  kind        varchar(16) not null,
+  version     bigint      not null,
+  balance     numeric(22, 4),
+  currency    varchar(3),
+  created_at  timestamp with time zone not null default current_timestamp,
+  primary key (account_id, request_key)
+);
+create index idempotency_key_by_time on idempotency_key (created_at);
+
+-- H2 has one cache for all sessions, so the order of tickets is the order in which they were drawn.
+create sequence ticket;
+
+-- A row with no account is a reset: anything may have changed.
+create table change_log (
+  id         bigint generated always as identity primary key,
+  account_id varchar(64),
+  version    bigint      not null default 0,
+  ticket     bigint      not null default 9223372036854775807,
+  delivered  boolean     not null default false,
+  logged_at  timestamp with time zone not null default current_timestamp,
+  stamped_at timestamp with time zone
+);
+create index change_log_by_ticket on change_log (ticket);
+create index change_log_undelivered on change_log (delivered, id);
+
+create table member (
+  id           bigint primary key,
+  name         varchar(255) not null,
+  lease_millis bigint       not null,
+  ticket       bigint       not null
+);
+
+create table fleet (
+  id           int primary key check (id = 1),
+  history      bigint not null,
+  lease_millis bigint not null,
+  pruned       bigint not null
+);
+insert into fleet values (1, 0, 1000, 0);
