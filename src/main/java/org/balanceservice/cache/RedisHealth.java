@@ -6,6 +6,8 @@ public interface RedisHealth {
   RedisHealth OFF = () -> new Status("off", "off", false);
 
   /**
+   * The state of the connection.
+   *
    * @param state up, down or off
    * @param breaker closed, open, half_open or off
    * @param subscribed whether notices from other instances are known to arrive

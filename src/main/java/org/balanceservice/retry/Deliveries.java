@@ -7,6 +7,8 @@ import org.balanceservice.store.Outbox;
 /** Gets each change's Redis delete done: at once if it can, otherwise through Kafka or a sweep. */
 public interface Deliveries {
   /**
+   * The deletes that are still owed.
+   *
    * @param kafka up, down or off
    * @param awaiting overdue change rows plus records on the topic that are not yet consumed
    * @param oldestSeconds the age of the oldest of them that this instance knows of
