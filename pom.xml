@@ -217,6 +217,7 @@
           </excludes>
           <systemPropertyVariables>
             <test.servers>${test.servers}</test.servers>
+            <jdk.httpclient.allowRestrictedHeaders>host</jdk.httpclient.allowRestrictedHeaders>
           </systemPropertyVariables>
         </configuration>
       </plugin>

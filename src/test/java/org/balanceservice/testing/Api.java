@@ -1,0 +1,118 @@
+package org.balanceservice.testing;
+
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpRequest.BodyPublisher;
+import java.net.http.HttpRequest.BodyPublishers;
+import java.net.http.HttpResponse.BodyHandlers;
+import java.time.Duration;
+import java.util.Map;
+import java.util.TreeMap;
+import tools.jackson.databind.JsonNode;
+
+/** An immutable client for one instance. A failed connection throws IllegalStateException. */
+public final class Api {
+  private static final HttpClient HTTP =
+      HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+
+  private final int port;
+  private final Map<String, String> headers;
+
+  private Api(int port, Map<String, String> headers) {
+    this.port = port;
+    this.headers = headers;
+  }
+
+  /** A client for the instance, or the proxy, on this loopback port. */
+  public static Api at(int port) {
+    return new Api(port, Map.of());
+  }
+
+  /** A client that also sends this header. */
+  public Api with(String header, String value) {
+    var more = new TreeMap<String, String>(String.CASE_INSENSITIVE_ORDER);
+    more.putAll(headers);
+    more.put(header, value);
+    return new Api(port, more);
+  }
+
+  public Api withKey(String apiKey) {
+    return with("Authorization", "Bearer " + apiKey);
+  }
+
+  public URI uri(String path) {
+    return URI.create("http://" + Ports.HOST + ":" + port + path);
+  }
+
+  /** Reads one account. For any other path, see {@link #send(String, String)}. */
+  public Answer get(String id) {
+    return send("GET", "/balance/" + id);
+  }
+
+  public Answer batch(String... ids) {
+    return send("GET", "/balance?ids=" + String.join(",", ids));
+  }
+
+  public Answer put(String id, String balance) {
+    return send("PUT", "/balance/" + id, "{\"balance\":\"" + balance + "\"}");
+  }
+
+  public Answer delete(String id) {
+    return send("DELETE", "/balance/" + id);
+  }
+
+  public Answer adjust(String id, String amount, String idempotencyKey) {
+    return with("Idempotency-Key", idempotencyKey)
+        .send("POST", "/balance/" + id + "/adjustments", "{\"amount\":\"" + amount + "\"}");
+  }
+
+  public Answer history(String id) {
+    return send("GET", "/balance/" + id + "/history");
+  }
+
+  /** The body of {@code /admin/status}. */
+  public JsonNode status() {
+    return send("GET", "/admin/status").expect(200).json();
+  }
+
+  /** One number of the status, by a JSON pointer such as {@code /database/loads}. */
+  public long count(String pointer) {
+    return status().requiredAt(pointer).asLong();
+  }
+
+  /** One word of the status, by a JSON pointer such as {@code /redis/state}. */
+  public String state(String pointer) {
+    return status().requiredAt(pointer).asString();
+  }
+
+  /** Whether the readiness probe answers 200. False when nothing listens. */
+  public boolean isReady() {
+    try {
+      return send("GET", "/actuator/health/readiness").status() == 200;
+    } catch (IllegalStateException unreachable) {
+      return false;
+    }
+  }
+
+  public Answer send(String method, String path) {
+    return exchange(method, path, BodyPublishers.noBody());
+  }
+
+  public Answer send(String method, String path, String json) {
+    return send(method, path, "application/json", BodyPublishers.ofString(json));
+  }
+
+  public Answer send(String method, String path, String contentType, BodyPublisher body) {
+    return with("Content-Type", contentType).exchange(method, path, body);
+  }
+
+  private Answer exchange(String method, String path, BodyPublisher body) {
+    var request = HttpRequest.newBuilder(uri(path)).timeout(Duration.ofMinutes(3));
+    headers.forEach(request::header);
+    var response =
+        Unchecked.get(
+            () -> HTTP.send(request.method(method, body).build(), BodyHandlers.ofString()));
+    return new Answer(response.statusCode(), response.headers(), response.body());
+  }
+}

@@ -1,0 +1,70 @@
+package org.balanceservice.testing;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * An instance run from the packaged jar, in a directory of its own, so that it can be signalled.
+ */
+public final class ServiceProcess implements Instance {
+  private static final Path JAR =
+      Path.of(System.getProperty("service.jar", "target/balance-service.jar")).toAbsolutePath();
+
+  /** For a quick start. Options given by the caller come later, and so win. */
+  private static final List<String> QUICK_START =
+      List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx512m");
+
+  private final int port;
+  private final Path directory = Cleanup.temporaryDirectory("service");
+  private final List<String> command = new ArrayList<>();
+  private volatile ChildProcess process;
+
+  ServiceProcess(Setup setup, List<String> jvmOptions) {
+    if (!Files.exists(JAR)) {
+      throw new IllegalStateException(JAR + " is missing: run this test with mvnw verify");
+    }
+    port = setup.port();
+    command.add(ChildProcess.jdkTool("java"));
+    command.addAll(QUICK_START);
+    command.add("-Djava.io.tmpdir=" + directory);
+    command.addAll(jvmOptions);
+    command.addAll(List.of("-jar", JAR.toString()));
+    command.addAll(setup.arguments());
+    process = ChildProcess.start(directory, command);
+  }
+
+  @Override
+  public int port() {
+    return port;
+  }
+
+  /** Its working directory. With no datasource set, H2 is under {@code data} here. */
+  public Path directory() {
+    return directory;
+  }
+
+  /** The current process: to kill, freeze, thaw or terminate, and for its output. */
+  public ChildProcess process() {
+    return process;
+  }
+
+  public ServiceProcess awaitReady() {
+    process.awaitReady(api()::isReady);
+    return this;
+  }
+
+  /** Kills it if it runs, starts it with the same port and directory, and waits until ready. */
+  public void restart() {
+    process.kill();
+    process = ChildProcess.start(directory, command);
+    awaitReady();
+  }
+
+  /** Ends it with SIGKILL. */
+  @Override
+  public void close() {
+    process.kill();
+  }
+}
