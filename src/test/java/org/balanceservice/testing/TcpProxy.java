@@ -1,6 +1,7 @@
 package org.balanceservice.testing;
 
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
@@ -95,7 +96,8 @@ public final class TcpProxy implements AutoCloseable {
     delay = Duration.ZERO;
     if (listener == null) {
       ServerSocket socket = Unchecked.get(ServerSocket::new);
-      Unchecked.run(() -> socket.bind(new InetSocketAddress(Ports.HOST, port), 1000));
+      Unchecked.run(
+          () -> socket.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), port), 1000));
       listener = socket;
       acceptor = background(() -> accept(socket));
     }
@@ -141,7 +143,7 @@ public final class TcpProxy implements AutoCloseable {
 
     void open() {
       try {
-        server.connect(new InetSocketAddress(Ports.HOST, target));
+        server.connect(new InetSocketAddress(InetAddress.getLoopbackAddress(), target));
         server.setTcpNoDelay(true);
         client.setTcpNoDelay(true);
       } catch (IOException e) {
