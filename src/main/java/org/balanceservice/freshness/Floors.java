@@ -1,0 +1,93 @@
+package org.balanceservice.freshness;
+
+import com.google.common.collect.ImmutableList;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentHashMap;
+import org.balanceservice.account.AccountId;
+import org.balanceservice.account.Change;
+
+/**
+ * The lowest acceptable version of each account that changed lately, and the horizon that covers
+ * the rest. Any thread may raise or sample a floor. Only the heartbeat does anything else.
+ */
+public final class Floors {
+  private static final int GENERATIONS = 4;
+
+  /** What a cached value must reach to be fresh for one read. */
+  public record Bar(long floor, long horizon) {
+    public boolean admits(long version, long ticket) {
+      return version >= floor && ticket >= horizon;
+    }
+  }
+
+  /** Floors are kept for about {@code life}, or until there are about {@code capacity}. */
+  public record Limits(Duration life, int capacity) {}
+
+  // One snapshot, so that no read pairs the floors after a drop with the horizon before it.
+  private record State(ImmutableList<Map<AccountId, Long>> generations, long horizon) {
+    Map<AccountId, Long> newest() {
+      return generations.get(generations.size() - 1);
+    }
+  }
+
+  private final Limits limits;
+
+  /** For each closed generation, oldest first, a ticket drawn after it closed. */
+  private final Queue<Long> seals = new ArrayDeque<>();
+
+  private volatile State state;
+  private long openedAt;
+
+  Floors(Limits limits, long horizon, long now) {
+    this.limits = limits;
+    this.state = new State(ImmutableList.of(new ConcurrentHashMap<>()), horizon);
+    this.openedAt = now;
+  }
+
+  public Bar bar(AccountId id) {
+    State sampled = state;
+    long floor = 0;
+    // A late notice can put an old version into a new generation, so all of them count.
+    for (int i = 0; i < sampled.generations.size(); i++) {
+      Long version = sampled.generations.get(i).get(id);
+      if (version != null && version > floor) {
+        floor = version;
+      }
+    }
+    return new Bar(floor, sampled.horizon);
+  }
+
+  void raise(Change change) {
+    state.newest().merge(change.id(), change.version(), Math::max);
+  }
+
+  void raiseHorizon(long ticket) {
+    state = new State(state.generations, Math.max(state.horizon, ticket));
+  }
+
+  /** Closes the newest generation if it is old or full. Call this before drawing a ticket. */
+  void closeIfDue(long now) {
+    if (now - openedAt >= limits.life.toNanos() / GENERATIONS
+        || state.newest().size() >= limits.capacity / GENERATIONS) {
+      var generations = ImmutableList.<Map<AccountId, Long>>builder().addAll(state.generations);
+      state = new State(generations.add(new ConcurrentHashMap<>()).build(), state.horizon);
+      openedAt = now;
+    }
+  }
+
+  /**
+   * Takes a ticket drawn after {@link #closeIfDue}, and drops the generations that are too many.
+   */
+  void seal(long ticket) {
+    while (seals.size() < state.generations.size() - 1) {
+      seals.add(ticket);
+    }
+    while (seals.size() > GENERATIONS) {
+      var kept = ImmutableList.copyOf(state.generations.subList(1, state.generations.size()));
+      state = new State(kept, Math.max(state.horizon, seals.remove()));
+    }
+  }
+}

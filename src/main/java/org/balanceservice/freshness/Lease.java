@@ -1,0 +1,25 @@
+package org.balanceservice.freshness;
+
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * The right to answer reads that arrive within {@code length} of the noted time. Every change that
+ * committed before {@code ticket} was drawn is in the floors or behind their horizon.
+ */
+public record Lease(
+    long history, long ticket, Floors floors, long notedNanos, long notedMillis, Duration length) {
+
+  /** The holder gives up this share of its lease, in case its clock runs slower than a writer's. */
+  private static final int DRIFT_DIVISOR = 100;
+
+  /** The monotonic clock stops while a machine is suspended, so the wall clock counts too. */
+  public long ageNanos(long nanos, long millis) {
+    return Math.max(nanos - notedNanos, TimeUnit.MILLISECONDS.toNanos(millis - notedMillis));
+  }
+
+  boolean covers(long nanos, long millis) {
+    long full = length.toNanos();
+    return ageNanos(nanos, millis) < full - full / DRIFT_DIVISOR;
+  }
+}

@@ -1,0 +1,55 @@
+package org.balanceservice.freshness;
+
+import com.google.common.util.concurrent.Uninterruptibles;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+
+/** Clocks and waiting. The protocol waits in no other way, so a simulation can drive it. */
+public interface Time {
+  Time SYSTEM =
+      new Time() {
+        @Override
+        public long nanos() {
+          return System.nanoTime();
+        }
+
+        @Override
+        public long millis() {
+          return System.currentTimeMillis();
+        }
+
+        @Override
+        public boolean await(CompletableFuture<?> event, long deadline) {
+          try {
+            Uninterruptibles.getUninterruptibly(event, deadline - nanos(), TimeUnit.NANOSECONDS);
+            return true;
+          } catch (ExecutionException | TimeoutException e) {
+            return event.isDone();
+          }
+        }
+
+        @Override
+        public <T> void completeAt(long deadline, CompletableFuture<T> event, T value) {
+          var unused = event.completeOnTimeout(value, deadline - nanos(), TimeUnit.NANOSECONDS);
+        }
+      };
+
+  /** The monotonic clock, in which all deadlines are given. */
+  long nanos();
+
+  /** The wall clock. */
+  long millis();
+
+  /** Blocks until the event has ended, well or badly. Returns false if the deadline came first. */
+  boolean await(CompletableFuture<?> event, long deadline);
+
+  /** Completes the event at the deadline, unless it has ended by then. */
+  <T> void completeAt(long deadline, CompletableFuture<T> event, T value);
+
+  default void sleep(Duration pause) {
+    await(new CompletableFuture<>(), nanos() + pause.toNanos());
+  }
+}
