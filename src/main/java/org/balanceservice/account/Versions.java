@@ -1,0 +1,17 @@
+package org.balanceservice.account;
+
+import java.util.List;
+
+/** The versions that an {@code If-Match} or {@code If-None-Match} condition names. */
+public record Versions(boolean any, List<Long> listed) {
+  public static final Versions ANY = new Versions(true, List.of());
+
+  public boolean match(Balance balance) {
+    return balance.exists() && (any || listed.contains(balance.version()));
+  }
+
+  /** Those of these versions that equal the given one. */
+  public Versions only(long version) {
+    return new Versions(false, any || listed.contains(version) ? List.of(version) : List.of());
+  }
+}

@@ -1,0 +1,166 @@
+package org.balanceservice.service;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
+import org.balanceservice.account.AccountId;
+import org.balanceservice.account.AccountSource;
+import org.balanceservice.account.Balance;
+import org.balanceservice.account.Problem;
+import org.balanceservice.account.Refusal;
+import org.balanceservice.cache.Cached;
+import org.balanceservice.cache.FleetLock;
+import org.balanceservice.cache.Tiers;
+import org.balanceservice.freshness.Time;
+
+/** Turns misses into few loads: one per id in this process, then one per id across the fleet. */
+public final class Loader {
+  private static final int SHARED_ROUNDS = 3;
+  private static final Duration LONGEST_SHARED_WAIT = Duration.ofSeconds(8);
+  private static final Duration FIRST_POLL = Duration.ofMillis(1);
+  private static final Duration LONGEST_POLL = Duration.ofMillis(32);
+
+  private final Tiers tiers;
+  private final FleetLock fleetLock;
+  private final BooleanSupplier alone;
+  private final AccountSource source;
+  private final Time time;
+  private final Tally tally;
+  private final Map<AccountId, CompletableFuture<Reading>> flights = new ConcurrentHashMap<>();
+
+  /** While {@code alone} holds, the in-process lock covers the whole fleet. */
+  public Loader(
+      Tiers tiers,
+      FleetLock fleetLock,
+      BooleanSupplier alone,
+      AccountSource source,
+      Time time,
+      Tally tally) {
+    this.tiers = tiers;
+    this.fleetLock = fleetLock;
+    this.alone = alone;
+    this.source = source;
+    this.time = time;
+    this.tally = tally;
+  }
+
+  /** Answers every lookup or throws. Their ids are distinct and they share one lease. */
+  void load(List<Lookup> misses) {
+    List<Lookup> open = misses;
+    for (int round = 0; round < SHARED_ROUNDS && !open.isEmpty(); round++) {
+      leadOrFollow(open);
+      open = Lookup.unanswered(open);
+    }
+    var unused = loadAndStore(open);
+  }
+
+  /** Leads before it follows, so that two overlapping batches never wait for each other. */
+  private void leadOrFollow(List<Lookup> open) {
+    Map<Lookup, CompletableFuture<Reading>> led = new LinkedHashMap<>();
+    Map<Lookup, CompletableFuture<Reading>> followed = new LinkedHashMap<>();
+    for (Lookup lookup : open) {
+      CompletableFuture<Reading> mine = new CompletableFuture<>();
+      CompletableFuture<Reading> running = flights.putIfAbsent(lookup.id, mine);
+      if (running == null) {
+        led.put(lookup, mine);
+      } else {
+        followed.put(lookup, running);
+      }
+    }
+    lead(led);
+    long deadline = time.nanos() + LONGEST_SHARED_WAIT.toNanos();
+    followed.forEach((lookup, flight) -> follow(lookup, flight, deadline));
+  }
+
+  private void lead(Map<Lookup, CompletableFuture<Reading>> led) {
+    try {
+      // Two reads miss, the first loads and lands, and only then the second starts its flight.
+      // Without another look it would load again.
+      List<Lookup> open = new ArrayList<>(led.keySet());
+      open.removeIf(lookup -> lookup.offer(tiers.near().get(lookup.id), Tier.NEAR));
+      if (alone.getAsBoolean()) {
+        var unused = loadAndStore(tiers.near().isOn() ? open : Lookup.askRedis(tiers, open));
+      } else {
+        loadOnceInFleet(open);
+      }
+    } catch (RuntimeException | Error e) {
+      led.values().forEach(flight -> flight.completeExceptionally(e));
+      throw e;
+    } finally {
+      led.forEach((lookup, flight) -> flights.remove(lookup.id, flight));
+    }
+    led.forEach((lookup, flight) -> flight.complete(lookup.reading()));
+  }
+
+  /**
+   * The flight may have read the database before a write that this read must see, so it is tested.
+   */
+  private void follow(Lookup lookup, CompletableFuture<Reading> flight, long deadline) {
+    if (!time.await(flight, deadline)) {
+      throw Problem.OVERLOADED.because(
+          "The database is too slow to load account " + lookup.id + ".");
+    }
+    try {
+      Reading shared = flight.join();
+      lookup.offer(shared.value(), shared.tier());
+    } catch (CompletionException e) {
+      throw e.getCause() instanceof Refusal refusal ? refusal : e;
+    }
+  }
+
+  private void loadOnceInFleet(List<Lookup> misses) {
+    long deadline = time.nanos() + FleetLock.LEASE.toNanos();
+    Duration poll = FIRST_POLL;
+    List<Lookup> open = loadClaimed(misses);
+    tally.lockWaits.add(open.size());
+    while (!open.isEmpty() && time.nanos() - deadline < 0) {
+      time.sleep(poll);
+      poll = poll.compareTo(LONGEST_POLL) < 0 ? poll.multipliedBy(2) : poll;
+      open = loadClaimed(open);
+    }
+    var unused = loadAndStore(open);
+  }
+
+  /** Loads the ids whose locks it gets. Returns the lookups that are still open. */
+  private List<Lookup> loadClaimed(List<Lookup> open) {
+    if (open.isEmpty()) {
+      return open;
+    }
+    FleetLock.Claim claim = fleetLock.tryLock(open.get(0).lease.history(), Lookup.ids(open));
+    CompletableFuture<Void> stored = CompletableFuture.completedFuture(null);
+    try {
+      List<Lookup> mine = Lookup.askRedis(tiers, open);
+      Set<AccountId> claimed = new HashSet<>(claim.ids());
+      mine.removeIf(lookup -> !claimed.contains(lookup.id));
+      stored = loadAndStore(mine);
+    } finally {
+      // The next holder must find the value in Redis.
+      var unused = stored.whenComplete((done, failure) -> claim.release().run());
+    }
+    return Lookup.unanswered(open);
+  }
+
+  private CompletableFuture<Void> loadAndStore(List<Lookup> open) {
+    if (open.isEmpty()) {
+      return CompletableFuture.completedFuture(null);
+    }
+    List<Balance> balances = source.load(Lookup.ids(open));
+    tally.loads.add(open.size());
+    List<Cached> values = new ArrayList<>(open.size());
+    for (int i = 0; i < open.size(); i++) {
+      Lookup lookup = open.get(i);
+      Cached value = tiers.entry(balances.get(i), lookup.lease);
+      lookup.accept(value, Tier.DATABASE);
+      values.add(value);
+    }
+    return tiers.store(values);
+  }
+}

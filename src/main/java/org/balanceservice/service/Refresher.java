@@ -1,0 +1,57 @@
+package org.balanceservice.service;
+
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.balanceservice.account.AccountId;
+import org.balanceservice.cache.Cached;
+import org.balanceservice.cache.Tiers;
+import org.balanceservice.freshness.Freshness;
+import org.balanceservice.freshness.Lease;
+
+/** Reloads values that are read shortly before they expire, so that a busy one never does. */
+public final class Refresher {
+  private static final int MAX_WAITING = 10_000;
+  private static final int BATCH = 100;
+
+  private final Freshness freshness;
+  private final Tiers tiers;
+  private final Loader loader;
+
+  /** The expiry that each id's next value must beat. */
+  private final Map<AccountId, Long> waiting = new ConcurrentHashMap<>();
+
+  public Refresher(Freshness freshness, Tiers tiers, Loader loader) {
+    this.freshness = freshness;
+    this.tiers = tiers;
+    this.loader = loader;
+  }
+
+  void request(Cached value) {
+    AccountId id = value.balance().id();
+    if (!waiting.containsKey(id) && waiting.size() < MAX_WAITING) {
+      waiting.put(id, value.expiresAt());
+    }
+  }
+
+  /**
+   * Refreshes one batch, and returns whether there was one. Redis may already have newer values.
+   */
+  public boolean refresh() {
+    if (waiting.isEmpty()) {
+      return false;
+    }
+    Lease lease = freshness.lease();
+    List<Lookup> batch =
+        waiting.entrySet().stream()
+            .limit(BATCH)
+            .map(due -> new Lookup(due.getKey(), lease, due.getValue()))
+            .toList();
+    try {
+      loader.load(Lookup.askRedis(tiers, batch));
+    } finally {
+      batch.forEach(lookup -> waiting.remove(lookup.id));
+    }
+    return true;
+  }
+}
