@@ -1,0 +1,34 @@
+package org.balanceservice.history;
+
+import java.time.Duration;
+
+/**
+ * The weights with which a client chooses its next step.
+ *
+ * @param gets reads of one account
+ * @param batches reads of several
+ * @param puts writes of a new balance
+ * @param creations writes to an id that never existed and that readers have been asking for
+ * @param deletions writes of zero, each followed by a DELETE
+ * @param pause the rest after each step
+ */
+public record Mix(int gets, int batches, int puts, int creations, int deletions, Duration pause) {
+  /** Reads only, one in a hundred a batch. */
+  public static final Mix READS = new Mix(99, 1, 0, 0, 0, Duration.ZERO);
+
+  /** Writes of every kind. */
+  public static final Mix WRITES = new Mix(0, 0, 6, 2, 1, Duration.ZERO);
+
+  /** Needs no more of a service than GET and PUT, both answering with balance and version. */
+  public static Mix getsAndPuts(int gets, int puts) {
+    return new Mix(gets, 0, puts, 0, 0, Duration.ZERO);
+  }
+
+  public Mix pausing(Duration pause) {
+    return new Mix(gets, batches, puts, creations, deletions, pause);
+  }
+
+  int total() {
+    return gets + batches + puts + creations + deletions;
+  }
+}
