@@ -1,0 +1,54 @@
+name: Verify
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+
+permissions:
+  contents: read
+
+concurrency:
+  group: ${{ github.workflow }}-${{ github.ref }}
+  cancel-in-progress: true
+
+jobs:
+  verify:
+    name: Java ${{ matrix.java }}, ${{ matrix.profile }}
+    runs-on: ubuntu-24.04
+    timeout-minutes: 45
+    strategy:
+      fail-fast: false
+      matrix:
+        # browser: local servers, and the console in the runner's Chrome. docker: Testcontainers.
+        include:
+          - { java: 17, profile: browser }
+          - { java: 25, profile: browser }
+          - { java: 25, profile: docker }
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-java@v5
+        with:
+          distribution: temurin
+          java-version: ${{ matrix.java }}
+          cache: maven
+      - name: Install Redis
+        run: sudo apt-get update -qq && sudo apt-get install -y -qq redis-server
+      - name: Verify
+        run: ./mvnw --batch-mode --no-transfer-progress verify -P${{ matrix.profile }} -Dtest.browser=google-chrome
+      - uses: actions/upload-artifact@v4
+        if: failure()
+        with:
+          name: reports-${{ matrix.java }}-${{ matrix.profile }}
+          path: target/*-reports
+
+  stack:
+    name: Demo stack
+    runs-on: ubuntu-24.04
+    timeout-minutes: 20
+    steps:
+      - uses: actions/checkout@v5
+      - run: docker compose up --build --wait --wait-timeout 300
+      - run: .ci/smoke
+      - if: failure()
+        run: docker compose logs --no-color
