@@ -27,8 +27,8 @@ function stages(fleet) {
       detail: `${total((status) => status.reads.unavailable)} refused · ${total((status) => status.reads.stale)} max-stale`,
     },
     tier(fleet, 'bloom', 'Bloom gate', GATE_STATES[fleet.gate], 'unknown ids stopped'),
-    tier(fleet, 'near', 'Near cache', fleet.latest.near.state, 'answered in process'),
-    tier(fleet, 'redis', 'Redis', fleet.redis, 'answered by Redis'),
+    tier(fleet, 'near', 'Near cache', fleet.latest.near.state, 'from memory'),
+    tier(fleet, 'redis', 'Redis', fleet.redis, 'from Redis'),
     {
       name: 'locks',
       title: 'Locks, bulkhead',
@@ -37,7 +37,7 @@ function stages(fleet) {
       detail: `${total((status) => status.database.activeLoads)} of ${total((status) => status.database.maxLoads)} busy`
         + ` · ${total((status) => status.database.shed)} shed`,
     },
-    tier(fleet, 'database', 'Database', null, `answered by ${fleet.latest.database.kind}`),
+    tier(fleet, 'database', 'Database', null, `from ${fleet.latest.database.kind}`),
   ];
 }
 
