@@ -1,0 +1,51 @@
+package org.balanceservice.bench;
+
+import java.util.EnumSet;
+import java.util.Locale;
+
+/** Runs the chosen sections. It exits with 1 if one failed; a missed goal is only reported. */
+public final class Benchmark {
+  private Benchmark() {}
+
+  public static void main(String[] arguments) {
+    Locale.setDefault(Locale.ROOT);
+    Options options = Options.parse(arguments);
+    boolean failed = true;
+    try (var lab = new Lab(options)) {
+      var report = new Report(options.out, Conditions.of(lab, options, arguments));
+      var speed = new Throughput(options, lab, report);
+      for (Section section : EnumSet.copyOf(options.sections)) {
+        if (section.hasPeers() || options.targets.contains(Target.OURS)) {
+          report.attempt(section.toString(), () -> run(section, speed, options, lab, report));
+        }
+      }
+      System.out.println(report.markdown());
+      Progress.say("Done. The results are in %s", options.out);
+      failed = report.hasFailures();
+    } catch (RuntimeException failure) {
+      Progress.say("FAILED: %s", failure);
+    }
+    // The servers' threads would keep the JVM alive. They stop in its shutdown hook.
+    System.exit(failed ? 1 : 0);
+  }
+
+  private static void run(
+      Section section, Throughput speed, Options options, Lab lab, Report report) {
+    switch (section) {
+      case HEADLINE -> speed.headline();
+      case CONNECTIONS -> speed.connections();
+      case UNIFORM -> speed.uniform();
+      case BATCH -> speed.batch();
+      case FRESHNESS -> Freshness.check(options, lab, report);
+      case FLEET -> speed.fleet();
+      case NEAR_OFF -> speed.nearOff();
+      case COLD -> speed.cold();
+      case ADJUSTMENTS -> speed.adjustments();
+      case HISTORY -> speed.history();
+      case BULK -> Bulk.measure(options, lab, report);
+      case H2 -> speed.embedded();
+      case SCALE -> Scale.measure(options, lab, report);
+      case OTHER_JAVA -> speed.otherJava();
+    }
+  }
+}

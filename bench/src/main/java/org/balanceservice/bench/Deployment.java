@@ -1,0 +1,93 @@
+package org.balanceservice.bench;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** One target on a table of its own: its instances, and how full their caches are. */
+final class Deployment implements AutoCloseable {
+  /** Ours keeps an entry for at least 8 minutes, and none should expire in the middle of a row. */
+  private static final Duration REFILL_AFTER = Duration.ofMinutes(6);
+
+  private static final int FILL_CONNECTIONS = 16;
+  private static final int FILL_SECONDS = 600;
+
+  final Target target;
+  private final Supplier<Server> launcher;
+  private final Wrk wrk;
+  private final List<Server> servers = new ArrayList<>();
+  private @Nullable Instant cachingSince;
+  private boolean full;
+
+  Deployment(Target target, Supplier<Server> launcher, Wrk wrk) {
+    this.target = target;
+    this.launcher = launcher;
+    this.wrk = wrk;
+  }
+
+  /** Starts an instance, and returns when it says that it is ready. */
+  Server addInstance() {
+    Server server = launcher.get();
+    server.awaitReady();
+    servers.add(server);
+    full = false;
+    return server;
+  }
+
+  /** Starts or stops instances until there are this many, with all their parts up. */
+  Deployment scaleTo(int instances) {
+    while (servers.size() > instances) {
+      servers.remove(servers.size() - 1).close();
+    }
+    while (servers.size() < instances) {
+      addInstance();
+    }
+    if (target == Target.OURS) {
+      servers.forEach(Server::awaitHealthy);
+    }
+    return this;
+  }
+
+  List<Server> servers() {
+    return List.copyOf(servers);
+  }
+
+  Server first() {
+    return servers.get(0);
+  }
+
+  /** Reads every account on every instance, unless all are cached already. */
+  void fill() {
+    if (cachingSince == null) {
+      cachingSince = Instant.now();
+    } else if (target == Target.OURS && cachingSince.plus(REFILL_AFTER).isBefore(Instant.now())) {
+      flush();
+    }
+    if (full || !target.caches()) {
+      return;
+    }
+    for (Server server : servers) {
+      wrk.start(server, Load.COLD.script, FILL_CONNECTIONS, FILL_SECONDS, 0).get().requireRight();
+    }
+    full = true;
+  }
+
+  void flush() {
+    servers.forEach(Server::flush);
+    cachingSince = Instant.now();
+    full = false;
+  }
+
+  /** Notes that writes have taken entries out of the caches. */
+  void disturb() {
+    full = false;
+  }
+
+  @Override
+  public void close() {
+    scaleTo(0);
+  }
+}

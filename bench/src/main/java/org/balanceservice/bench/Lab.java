@@ -1,0 +1,125 @@
+package org.balanceservice.bench;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.balanceservice.bench.peer.BareServlet;
+import org.balanceservice.bench.peer.PeerApplication;
+import org.balanceservice.testing.ChildProcess;
+import org.balanceservice.testing.KafkaBroker;
+import org.balanceservice.testing.Ports;
+import org.balanceservice.testing.PostgresServer;
+import org.balanceservice.testing.RedisServer;
+import org.balanceservice.testing.TestDatabase;
+import org.balanceservice.testing.Unchecked;
+import org.jspecify.annotations.Nullable;
+import org.springframework.util.FileSystemUtils;
+
+/** The servers that all targets share, and the way to deploy a target on them. */
+final class Lab implements AutoCloseable {
+  static final String HEAP = "2g";
+
+  final Jdk jdk;
+  final Wrk wrk;
+  final PostgresServer postgres = PostgresServer.start();
+  final RedisServer redis = RedisServer.start();
+  private final Options options;
+  private final Path logs;
+  private final Map<Target, Deployment> standing = new EnumMap<>(Target.class);
+  private @Nullable TestDatabase ourDatabase;
+  private int launches;
+
+  Lab(Options options) {
+    this.options = options;
+    jdk = Jdk.at(options.javaHome);
+    wrk = new Wrk(options.accounts);
+    logs = options.out.resolve("servers").toAbsolutePath();
+    Unchecked.run(() -> FileSystemUtils.deleteRecursively(logs));
+  }
+
+  /** The deployment that stays up for the whole run, now with this many instances. */
+  Deployment standing(Target target, int instances) {
+    return standing
+        .computeIfAbsent(
+            target, t -> t == Target.OURS ? ours(jdk, ourDatabase(), Map.of()) : another(t, jdk))
+        .scaleTo(instances);
+  }
+
+  /** The database of the standing deployment of ours. */
+  TestDatabase ourDatabase() {
+    if (ourDatabase == null) {
+      ourDatabase = Tables.forOurs(postgres, options.accounts);
+    }
+    return ourDatabase;
+  }
+
+  /** A deployment on a new table, with no instance yet, for the caller to close. */
+  Deployment another(Target target, Jdk on) {
+    return switch (target) {
+      case OURS -> ours(on, Tables.forOurs(postgres, options.accounts), Map.of());
+      case SERVLET -> deploy(target, on, mainClass(BareServlet.class), Map.of());
+      default -> {
+        TestDatabase database = Tables.forPeer(postgres, options.accounts);
+        var settings = new HashMap<>(database.settings());
+        settings.put("peer.cache", target.toString());
+        settings.put("peer.redis", "redis://" + redis.address());
+        settings.put("peer.namespace", "peer_" + database.name());
+        yield deploy(target, on, mainClass(PeerApplication.class), settings);
+      }
+    };
+  }
+
+  Deployment ours(Jdk on, TestDatabase database, Map<String, String> variation) {
+    var settings = new HashMap<>(variation);
+    settings.putAll(database.settings());
+    settings.putAll(redis.settings());
+    if (options.kafka) {
+      settings.putAll(KafkaBroker.shared().settings());
+    }
+    return ours(on, settings);
+  }
+
+  /** With no settings but a key, this is the embedded default. */
+  Deployment ours(Jdk on, Map<String, String> connections) {
+    var settings = new HashMap<>(connections);
+    settings.put("balance.api-keys.admin", Server.KEY);
+    settings.putAll(options.settings);
+    var program = new ArrayList<>(options.jvmFlags);
+    program.addAll(List.of("-jar", System.getProperty("service.jar")));
+    return deploy(Target.OURS, on, program, settings);
+  }
+
+  private static List<String> mainClass(Class<?> type) {
+    return List.of("-cp", System.getProperty("peer.classpath"), type.getName());
+  }
+
+  private Deployment deploy(
+      Target target, Jdk on, List<String> program, Map<String, String> settings) {
+    return new Deployment(target, () -> launch(target, on, program, settings), wrk);
+  }
+
+  private Server launch(Target target, Jdk on, List<String> program, Map<String, String> settings) {
+    int port = Ports.free();
+    Path directory = logs.resolve(++launches + "-" + target);
+    Unchecked.run(() -> Files.createDirectories(directory));
+    var command = new ArrayList<>(List.of(on.tool("java"), "-Xms" + HEAP, "-Xmx" + HEAP));
+    command.add("-Djava.io.tmpdir=" + directory);
+    command.add("-Dserver.address=" + Ports.HOST);
+    command.add("-Dserver.port=" + port);
+    settings.forEach((name, value) -> command.add("-D" + name + "=" + value));
+    command.addAll(program);
+    var process = ChildProcess.start(directory, command);
+    Progress.say(
+        "%s starts: pid %d, port %d, log in %s", target.title, process.pid(), port, directory);
+    return new Server(target, port, process);
+  }
+
+  @Override
+  public void close() {
+    standing.values().forEach(Deployment::close);
+  }
+}

@@ -1,0 +1,29 @@
+package org.balanceservice.bench;
+
+import java.util.List;
+import java.util.function.ToDoubleFunction;
+
+/**
+ * A trial's timed runs. Its figures are their medians.
+ *
+ * @param setting how the row differs from the headline's conditions; empty if it does not
+ * @param settled whether the warm-up levelled off before its cap
+ */
+record Result(Load load, String setting, Target target, boolean settled, List<Sample> samples) {
+  String title() {
+    return setting.isEmpty() ? load.title : load.title + ", " + setting;
+  }
+
+  double rate() {
+    return median(Sample::rate);
+  }
+
+  long wrong() {
+    return samples.stream().mapToLong(Sample::wrong).sum();
+  }
+
+  double median(ToDoubleFunction<Sample> figure) {
+    double[] sorted = samples.stream().mapToDouble(figure).sorted().toArray();
+    return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
+  }
+}

@@ -1,0 +1,91 @@
+package org.balanceservice.bench;
+
+import java.util.List;
+import java.util.Map;
+import java.util.function.ToDoubleFunction;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.balanceservice.testing.ChildProcess;
+import org.balanceservice.testing.Cleanup;
+
+/** How the start and the Bloom gate grow with the table. */
+final class Scale {
+  /** Guava keeps the gate's bits in a long[], so the live ones bound its size from above. */
+  private static final Pattern LONG_ARRAYS = Pattern.compile("(\\d+)\\s+\\[J\\s");
+
+  private static final Pattern ALL_OBJECTS = Pattern.compile("Total\\s+\\d+\\s+(\\d+)");
+
+  private record Gate(int accounts, double seconds, double mebibytes) {}
+
+  private Scale() {}
+
+  static void measure(Options options, Lab lab, Report report) {
+    List<Gate> gates = options.sizes.stream().sorted().map(n -> start(n, lab, report)).toList();
+    if (gates.size() > 1) {
+      report.add(growth("Growth of the gate's build time", gates, Gate::seconds));
+      report.add(growth("Growth of the gate's memory", gates, Gate::mebibytes));
+    }
+  }
+
+  private static Gate start(int accounts, Lab lab, Report report) {
+    Progress.say("Seeding %,d accounts", accounts);
+    try (var database = Tables.forOurs(lab.postgres, accounts);
+        var ours = lab.ours(lab.jdk, database, Map.of())) {
+      var sinceLaunch = new Stopwatch();
+      Server server = ours.addInstance();
+      double ready = sinceLaunch.seconds();
+      report.add(
+          new Finding(
+              "Ready with %,d accounts".formatted(accounts),
+              "%.1f s".formatted(ready),
+              "under 15 s",
+              ready < 15));
+      server.awaitHealthy();
+      double healthy = sinceLaunch.seconds();
+
+      // The first build overlaps the start, so a second one is timed alone.
+      var sinceFlush = new Stopwatch();
+      server.flush();
+      double seconds = sinceFlush.seconds();
+      String histogram = liveObjects(lab.jdk, server);
+      var gate = new Gate(accounts, seconds, mebibytes(LONG_ARRAYS, histogram));
+      report.add(
+          Finding.of(
+              "Gate for %,d accounts".formatted(accounts),
+              "closed %.1f s after launch; rebuilt in %.2f s; %.1f MiB of a live heap of %.0f MiB"
+                  .formatted(
+                      healthy, seconds, gate.mebibytes(), mebibytes(ALL_OBJECTS, histogram))));
+      return gate;
+    }
+  }
+
+  private static Finding growth(String subject, List<Gate> gates, ToDoubleFunction<Gate> cost) {
+    Gate smallest = gates.get(0);
+    Gate largest = gates.get(gates.size() - 1);
+    double table = (double) largest.accounts() / smallest.accounts();
+    double growth = cost.applyAsDouble(largest) / cost.applyAsDouble(smallest);
+    return new Finding(
+        subject,
+        "%.2f× for %.0f× the accounts".formatted(growth, table),
+        "linear at worst",
+        growth <= table);
+  }
+
+  private static String liveObjects(Jdk jdk, Server server) {
+    var jcmd =
+        ChildProcess.start(
+            Cleanup.temporaryDirectory("jcmd"),
+            List.of(
+                jdk.tool("jcmd"), String.valueOf(server.process().pid()), "GC.class_histogram"));
+    jcmd.awaitExit();
+    return jcmd.output();
+  }
+
+  private static double mebibytes(Pattern line, String histogram) {
+    Matcher bytes = line.matcher(histogram);
+    if (!bytes.find()) {
+      throw new IllegalStateException("jcmd gave no histogram:\n" + histogram);
+    }
+    return Long.parseLong(bytes.group(1)) / Math.pow(2, 20);
+  }
+}

@@ -1,0 +1,31 @@
+package org.balanceservice.bench;
+
+/** The parts of a run, in their order: those that leave the caches warm come early. */
+enum Section {
+  HEADLINE,
+  CONNECTIONS,
+  UNIFORM,
+  BATCH,
+  FRESHNESS,
+  FLEET,
+  NEAR_OFF,
+  COLD,
+  ADJUSTMENTS,
+  HISTORY,
+  BULK,
+  H2,
+  SCALE,
+  OTHER_JAVA;
+
+  boolean hasPeers() {
+    return switch (this) {
+      case HEADLINE, CONNECTIONS, UNIFORM, FRESHNESS, NEAR_OFF, COLD, OTHER_JAVA -> true;
+      default -> false;
+    };
+  }
+
+  @Override
+  public String toString() {
+    return Options.word(this);
+  }
+}

@@ -1,0 +1,30 @@
+package org.balanceservice.bench;
+
+/** What is measured. */
+enum Target {
+  OURS("Ours"),
+  JETCACHE("JetCache"),
+  REDISSON("Redisson"),
+  SPRING_CACHE("Spring Cache"),
+  NO_CACHE("No cache"),
+  SERVLET("Bare servlet");
+
+  final String title;
+
+  Target(String title) {
+    this.title = title;
+  }
+
+  boolean isPeer() {
+    return this != OURS && this != SERVLET;
+  }
+
+  boolean caches() {
+    return this != NO_CACHE && this != SERVLET;
+  }
+
+  @Override
+  public String toString() {
+    return Options.word(this);
+  }
+}

@@ -1,0 +1,54 @@
+package org.balanceservice.bench.peer;
+
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.redisson.Redisson;
+import org.redisson.api.RLocalCachedMap;
+import org.redisson.api.options.LocalCachedMapOptions;
+import org.redisson.api.options.LocalCachedMapOptions.EvictionPolicy;
+import org.redisson.api.options.LocalCachedMapOptions.ReconnectionStrategy;
+import org.redisson.api.options.LocalCachedMapOptions.SyncStrategy;
+import org.redisson.config.Config;
+
+/** Redisson's map with an unbounded local cache. */
+final class RedissonPeer implements PeerCache {
+  /** The map holds no nulls. No account has this version. */
+  private static final AccountView ABSENT = new AccountView("", "", "", 0);
+
+  private final RLocalCachedMap<String, AccountView> map;
+
+  RedissonPeer(String redisUrl, String namespace) {
+    var config = new Config();
+    config.useSingleServer().setAddress(redisUrl);
+    map =
+        Redisson.create(config)
+            .getLocalCachedMap(
+                LocalCachedMapOptions.<String, AccountView>name(namespace)
+                    .cacheSize(0)
+                    .evictionPolicy(EvictionPolicy.NONE)
+                    .useObjectAsCacheKey(true)
+                    .syncStrategy(SyncStrategy.INVALIDATE)
+                    .reconnectionStrategy(ReconnectionStrategy.CLEAR));
+  }
+
+  @Override
+  public @Nullable AccountView get(String id, Function<String, @Nullable AccountView> loader) {
+    AccountView cached = map.get(id);
+    if (cached != null) {
+      return cached.version() == ABSENT.version() ? null : cached;
+    }
+    AccountView loaded = loader.apply(id);
+    map.fastPut(id, loaded == null ? ABSENT : loaded);
+    return loaded;
+  }
+
+  @Override
+  public void invalidate(String id) {
+    map.fastRemove(id);
+  }
+
+  @Override
+  public void clear() {
+    map.clear();
+  }
+}

@@ -1,0 +1,55 @@
+package org.balanceservice.bench.peer;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.springframework.cache.Cache;
+import org.springframework.data.redis.cache.RedisCacheConfiguration;
+import org.springframework.data.redis.cache.RedisCacheManager;
+import org.springframework.data.redis.cache.RedisCacheWriter;
+import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
+import org.springframework.data.redis.serializer.JacksonJsonRedisSerializer;
+import org.springframework.data.redis.serializer.RedisSerializationContext.SerializationPair;
+
+/** Spring Cache on Redis alone, over one shared Lettuce connection. */
+final class SpringCachePeer implements PeerCache {
+  private final Cache cache;
+
+  SpringCachePeer(String redisUrl, String namespace) {
+    var connections =
+        new LettuceConnectionFactory(LettuceConnectionFactory.createRedisConfiguration(redisUrl));
+    connections.afterPropertiesSet();
+    var json = new JacksonJsonRedisSerializer<>(AccountView.class);
+    var manager =
+        RedisCacheManager.builder(
+                RedisCacheWriter.create(connections, writer -> writer.immediateWrites()))
+            .cacheDefaults(
+                RedisCacheConfiguration.defaultCacheConfig()
+                    .entryTtl(LIFE)
+                    .serializeValuesWith(SerializationPair.fromSerializer(json)))
+            .build();
+    cache = requireNonNull(manager.getCache(namespace));
+  }
+
+  @Override
+  public @Nullable AccountView get(String id, Function<String, @Nullable AccountView> loader) {
+    Cache.ValueWrapper cached = cache.get(id);
+    if (cached != null) {
+      return (AccountView) cached.get();
+    }
+    AccountView loaded = loader.apply(id);
+    cache.put(id, loaded);
+    return loaded;
+  }
+
+  @Override
+  public void invalidate(String id) {
+    cache.evict(id);
+  }
+
+  @Override
+  public void clear() {
+    cache.invalidate();
+  }
+}
