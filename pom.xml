@@ -319,5 +319,27 @@
         <browser.tests>none</browser.tests>
       </properties>
     </profile>
+    <profile>
+      <!-- Random faults under load, and no other test: -Dsoak.duration=10m -Dsoak.seed=1 -->
+      <id>soak</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <skipTests>true</skipTests>
+            </configuration>
+          </plugin>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <configuration>
+              <includes>
+                <include>**/faults/Soak.java</include>
+              </includes>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
   </profiles>
 </project>

@@ -141,6 +141,17 @@ public final class RedisServer implements Dependency, AutoCloseable {
     return connection.sync();
   }
 
+  /** One figure of {@code INFO}, such as {@code evicted_keys}. */
+  public long figure(String name) {
+    return commands()
+        .info()
+        .lines()
+        .filter(line -> line.startsWith(name + ":"))
+        .mapToLong(line -> Long.parseLong(line.substring(name.length() + 1)))
+        .findFirst()
+        .orElseThrow();
+  }
+
   public boolean isPrimary() {
     return commands().info("replication").contains("role:master");
   }

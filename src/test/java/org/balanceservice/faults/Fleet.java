@@ -1,0 +1,139 @@
+package org.balanceservice.faults;
+
+import static org.balanceservice.faults.Patience.eventually;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.UUID;
+import org.balanceservice.history.Checker;
+import org.balanceservice.history.Mix;
+import org.balanceservice.history.Run;
+import org.balanceservice.history.Stored;
+import org.balanceservice.history.Traffic;
+import org.balanceservice.history.Verdict;
+import org.balanceservice.history.Workload;
+import org.balanceservice.testing.RedisServer;
+import org.balanceservice.testing.ServiceProcess;
+import org.balanceservice.testing.Setup;
+import org.balanceservice.testing.TestDatabase;
+
+/** Service processes on one database. Closing it ends them and drops the database. */
+record Fleet(TestDatabase database, List<ServiceProcess> instances) implements AutoCloseable {
+  /** The JVM option that undoes the quick start of test processes, for runs that want speed. */
+  static final String FULL_COMPILER = "-XX:TieredStopAtLevel=4";
+
+  /** Starts one process for each set-up, all at once, and waits until they are healthy. */
+  static Fleet start(TestDatabase database, List<Setup> setups, String... jvmOptions) {
+    var fleet = new Fleet(database, setups.stream().map(s -> s.launchProcess(jvmOptions)).toList());
+    fleet.instances.forEach(ServiceProcess::awaitReady);
+    fleet.awaitHealthy();
+    return fleet;
+  }
+
+  static String newId() {
+    return UUID.randomUUID().toString();
+  }
+
+  ServiceProcess a() {
+    return instances.get(0);
+  }
+
+  ServiceProcess b() {
+    return instances.get(1);
+  }
+
+  Workload workload() {
+    return Workload.on(instances.stream().mapToInt(ServiceProcess::port).toArray());
+  }
+
+  /** Readers, and writers of every kind, on eight busy accounts. It leaves some CPU to spare. */
+  Run startLoad() {
+    return workload()
+        .clients(4, Mix.READS.pausing(Duration.ofMillis(1)))
+        .clients(4, Mix.WRITES.pausing(Duration.ofMillis(10)))
+        .start();
+  }
+
+  /** Stops the run, and checks its history against the database. */
+  Verdict check(Run run) {
+    return Checker.check(run.stop(), Stored.in(database.sql()));
+  }
+
+  /** Waits until each instance has all its parts, and sees the others and no dead member. */
+  void awaitHealthy() {
+    for (ServiceProcess instance : instances) {
+      instance.awaitHealthy();
+      eventually("the members are the running instances")
+          .until(() -> instance.api().status().get("members").size() == instances.size());
+    }
+  }
+
+  /** Waits until each of these instances has answered more reads and acknowledged more writes. */
+  static void awaitProgress(Run run, List<ServiceProcess> serving) {
+    record Mark(Traffic traffic, long reads, long writes) {
+      boolean isPassed() {
+        return traffic.reads().succeeded() > reads + 100
+            && traffic.writes().succeeded() > writes + 2;
+      }
+    }
+    var marks =
+        serving.stream()
+            .map(instance -> run.traffic(instance.port()))
+            .map(t -> new Mark(t, t.reads().succeeded(), t.writes().succeeded()))
+            .toList();
+    eventually("reads and writes succeed")
+        .until(() -> marks, all -> all.stream().allMatch(Mark::isPassed));
+  }
+
+  /** Waits, under load, until each instance's writes are confirmed and don't wait out a lease. */
+  void awaitQuickWrites() {
+    for (ServiceProcess instance : instances) {
+      long before = instance.api().count("/writes/confirmed");
+      eventually("writes are confirmed by the other members")
+          .until(() -> instance.api().count("/writes/confirmed") > before + 10);
+    }
+  }
+
+  /** Waits until an account that is read on each instance turns up in this Redis server. */
+  void awaitCachingIn(RedisServer server) {
+    for (ServiceProcess instance : instances) {
+      eventually("an instance caches in Redis on port " + server.port())
+          .until(
+              () -> {
+                String prefix =
+                    "probe-" + instance.port() + "-" + server.figure("process_id") + "-";
+                String id = prefix + newId();
+                instance.api().put(id, "1.00");
+                instance.api().get(id);
+                return !server.commands().keys(database.redisKey(prefix + "*")).isEmpty();
+              });
+    }
+  }
+
+  /** Creates an account with 100.00, and reads it until this Redis server holds it. */
+  String newAccountCachedIn(RedisServer server) {
+    // Once in the near cache an account is not stored again, so each try uses a new one.
+    return eventually("an account is cached in Redis")
+        .pollInterval(Duration.ofMillis(10))
+        .until(
+            () -> {
+              String id = newId();
+              a().api().put(id, "100.00").expect(201);
+              eventually("its change is delivered").until(() -> undelivered(id) == 0);
+              instances.forEach(instance -> instance.api().get(id).expect(200));
+              return id;
+            },
+            id -> server.commands().exists(database.redisKey(id)) == 1);
+  }
+
+  long undelivered(String id) {
+    return database.number(
+        "select count(*) from change_log where account_id = ? and not delivered", id);
+  }
+
+  @Override
+  public void close() {
+    instances.forEach(ServiceProcess::close);
+    database.close();
+  }
+}

@@ -1,0 +1,50 @@
+package org.balanceservice.faults;
+
+import static org.balanceservice.faults.Patience.eventually;
+
+import java.sql.Connection;
+import org.balanceservice.testing.TestDatabase;
+import org.balanceservice.testing.Unchecked;
+
+/** An open transaction whose lock stalls the service's queries in the middle. */
+final class HeldLock implements AutoCloseable {
+  private final TestDatabase database;
+  private final Connection connection;
+
+  HeldLock(TestDatabase database, String lockingStatement) {
+    this.database = database;
+    connection = database.connect();
+    Unchecked.run(
+        () -> {
+          connection.setAutoCommit(false);
+          try (var statement = connection.createStatement()) {
+            statement.execute(lockingStatement);
+          }
+        });
+  }
+
+  /** Stalls each query that reads or writes accounts. */
+  static HeldLock onAllAccounts(TestDatabase database) {
+    return new HeldLock(database, "lock table account");
+  }
+
+  /** How many connections, of any name, are waiting for a lock now. */
+  long waiters() {
+    return database.number(
+        "select count(*) from pg_stat_activity"
+            + " where datname = current_database() and wait_event_type = 'Lock'");
+  }
+
+  void awaitWaiters() {
+    eventually("a query waits for the lock").until(() -> waiters() > 0);
+  }
+
+  void release() {
+    Unchecked.run(connection::close);
+  }
+
+  @Override
+  public void close() {
+    release();
+  }
+}

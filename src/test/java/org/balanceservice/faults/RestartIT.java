@@ -1,0 +1,71 @@
+package org.balanceservice.faults;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.balanceservice.faults.Patience.eventually;
+
+import java.util.concurrent.CompletableFuture;
+import org.balanceservice.history.Run;
+import org.balanceservice.history.Tally;
+import org.balanceservice.history.Traffic;
+import org.balanceservice.history.Verdict;
+import org.balanceservice.testing.ServiceProcess;
+import org.junit.jupiter.api.Test;
+
+/** Stopping an instance with SIGTERM. */
+class RestartIT {
+  private final Fleet fleet = Testbed.shared().fleet;
+
+  @Test
+  void aRollingRestartUnderLoadFailsNoRequestThatReachedAReadyInstance() {
+    for (ServiceProcess leaver : fleet.instances()) {
+      ServiceProcess stayer = leaver.equals(fleet.a()) ? fleet.b() : fleet.a();
+      try (Run run = fleet.startLoad()) {
+        Fleet.awaitProgress(run, fleet.instances());
+        Traffic toLeaver = run.traffic(leaver.port());
+        try {
+          leaver.process().terminate();
+          leaver.process().awaitExit();
+          assertThat(toLeaver.failureStatuses()).as("while draining").isSubsetOf(Tally.NO_ANSWER);
+          assertThat(fleet.database().number("select count(*) from member")).isEqualTo(1);
+        } finally {
+          leaver.restart();
+        }
+        long failedBeforeReady = failed(toLeaver);
+        Fleet.awaitProgress(run, fleet.instances());
+        fleet.awaitQuickWrites();
+        Verdict verdict = fleet.check(run);
+        System.out.printf("rolling restart: %s %s%n", run.traffic(), verdict);
+
+        verdict.requireClean();
+        assertThat(failed(toLeaver)).as("failures once ready").isEqualTo(failedBeforeReady);
+        assertThat(run.traffic(stayer.port()).failureStatuses()).isEmpty();
+      }
+    }
+  }
+
+  @Test
+  void aWriteInProgressIsFinishedAndAnsweredAfterSigterm() {
+    String id = Fleet.newId();
+    ServiceProcess leaver = fleet.b();
+    leaver.api().put(id, "100.00").expect(201);
+    try (var lock =
+        new HeldLock(
+            fleet.database(), "select 1 from account where id = '" + id + "' for update")) {
+      var write = CompletableFuture.supplyAsync(() -> leaver.api().put(id, "200.00"));
+      lock.awaitWaiters();
+      leaver.process().terminate();
+      eventually("it is no longer ready").until(() -> !leaver.api().isReady());
+      lock.release();
+
+      write.join().expect(200);
+      leaver.process().awaitExit();
+      assertThat(fleet.a().api().get(id).balance()).isEqualTo("200.00");
+    } finally {
+      leaver.restart();
+    }
+  }
+
+  private static long failed(Traffic traffic) {
+    return traffic.reads().failed() + traffic.batches().failed() + traffic.writes().failed();
+  }
+}
