@@ -1,0 +1,61 @@
+package org.balanceservice.cache.redis;
+
+import java.math.BigDecimal;
+import org.balanceservice.account.AccountId;
+import org.balanceservice.account.Balance;
+import org.balanceservice.account.Money;
+import org.balanceservice.account.Refusal;
+import org.balanceservice.cache.Cached;
+import org.jspecify.annotations.Nullable;
+
+/** A value as text: {@code version ticket expiry amount currency}, or the first three if absent. */
+final class ValueFormat {
+  private static final int MAX_LENGTH = 100;
+
+  private ValueFormat() {}
+
+  static String encode(Cached value) {
+    String head = value.balance().version() + " " + value.ticket() + " " + value.expiresAt();
+    Money money = value.balance().money();
+    return money == null
+        ? head
+        : head + " " + money.text() + " " + money.currency().getCurrencyCode();
+  }
+
+  /** Null for text that {@link #encode} can't have written. */
+  static @Nullable Cached decode(long history, AccountId id, String text) {
+    if (text.length() > MAX_LENGTH) {
+      return null;
+    }
+    String[] fields = text.split(" ", -1);
+    if (fields.length != 3 && fields.length != 5) {
+      return null;
+    }
+    try {
+      long version = Long.parseLong(fields[0]);
+      Money money =
+          fields.length == 3 ? null : new Money(amount(fields[3]), Money.parseCurrency(fields[4]));
+      if (version < (money == null ? 0 : 1)) {
+        return null;
+      }
+      return new Cached(
+          new Balance(id, version, money),
+          history,
+          Long.parseLong(fields[1]),
+          Long.parseLong(fields[2]));
+    } catch (NumberFormatException | Refusal e) {
+      return null;
+    }
+  }
+
+  /** Takes no sign and no exponent, which could make a number of a billion digits. */
+  private static BigDecimal amount(String text) {
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
+      if (c != '.' && (c < '0' || c > '9')) {
+        throw new NumberFormatException(text);
+      }
+    }
+    return new BigDecimal(text);
+  }
+}
