@@ -32,17 +32,15 @@ create table account_history (
 );
 create index account_history_by_time on account_history (changed_at desc);
 
--- The first answer for each key. A null balance is a deletion's.
+-- The first answer for each account id and key, joined by a space. A deletion's balance is null.
 create table idempotency_key (
-  account_id  varchar(64)  not null,
-  request_key varchar(255) not null,
+  scoped_key  varchar(320) primary key,
   fingerprint varchar(64) not null,
   kind        varchar(16) not null,
   version     bigint      not null,
   balance     numeric(22, 4),
   currency    varchar(3),
-  created_at  timestamp with time zone not null default current_timestamp,
-  primary key (account_id, request_key)
+  created_at  timestamp with time zone not null default current_timestamp
 );
 create index idempotency_key_by_time on idempotency_key (created_at);
 
@@ -76,3 +74,12 @@ create table fleet (
   pruned       bigint not null
 );
 insert into fleet values (1, 0, 1000, 0);
+
+-- Progress is shared, because a load balancer may send the question to any instance.
+create table warm_up (
+  id         varchar(36) primary key,
+  state      varchar(16) not null,
+  total      int         not null,
+  done       int         not null,
+  updated_at timestamp with time zone not null
+);

@@ -33,17 +33,15 @@ create table account_history (
 );
 create index account_history_by_time on account_history (changed_at);
 
--- The first answer for each key. A null balance is a deletion's.
+-- The first answer for each account id and key, joined by a space. A deletion's balance is null.
 create table idempotency_key (
-  account_id  varchar(64) collate "C"  not null,
-  request_key varchar(255) collate "C" not null,
+  scoped_key  varchar(320) collate "C" primary key,
   fingerprint varchar(64) not null,
   kind        varchar(16) not null,
   version     bigint      not null,
   balance     numeric,
   currency    varchar(3),
-  created_at  timestamptz not null default clock_timestamp(),
-  primary key (account_id, request_key)
+  created_at  timestamptz not null default clock_timestamp()
 );
 create index idempotency_key_by_time on idempotency_key (created_at);
 
@@ -77,3 +75,12 @@ create table fleet (
   pruned       bigint not null
 );
 insert into fleet values (1, 0, 1000, 0);
+
+-- Progress is shared, because a load balancer may send the question to any instance.
+create table warm_up (
+  id         varchar(36) primary key,
+  state      varchar(16) not null,
+  total      int         not null,
+  done       int         not null,
+  updated_at timestamptz not null
+);

@@ -41,6 +41,7 @@ public enum Problem {
   DATABASE_UNAVAILABLE(503);
 
   private final int status;
+  private final String code = name().toLowerCase(Locale.ROOT);
 
   Problem(int status) {
     this.status = status;
@@ -51,7 +52,7 @@ public enum Problem {
   }
 
   public String code() {
-    return name().toLowerCase(Locale.ROOT);
+    return code;
   }
 
   /** A refusal for this cause, with a sentence for the caller. */
