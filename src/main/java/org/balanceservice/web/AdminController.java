@@ -1,0 +1,74 @@
+package org.balanceservice.web;
+
+import jakarta.servlet.http.HttpServletRequest;
+import java.net.URI;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import org.balanceservice.account.AccountId;
+import org.balanceservice.account.Problem;
+import org.balanceservice.service.Flush;
+import org.balanceservice.service.Status;
+import org.balanceservice.service.StatusReport;
+import org.balanceservice.service.WarmUp;
+import org.balanceservice.store.WarmUpJobs.Progress;
+import org.springframework.http.CacheControl;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RestController;
+
+/** Status, warm-up and flush. */
+@RestController
+final class AdminController {
+  private final StatusReport report;
+  private final WarmUp warmUp;
+  private final Flush flush;
+
+  AdminController(StatusReport report, WarmUp warmUp, Flush flush) {
+    this.report = report;
+    this.warmUp = warmUp;
+    this.flush = flush;
+  }
+
+  @GetMapping("/admin/status")
+  ResponseEntity<Status> status() {
+    return ResponseEntity.ok().cacheControl(CacheControl.noStore()).body(report.now());
+  }
+
+  @PostMapping("/admin/warm-up")
+  ResponseEntity<Progress> warmUp(HttpServletRequest request) {
+    JsonBody body = JsonBody.read(request, "ids", "recent");
+    Optional<List<String>> ids = body.strings("ids");
+    Optional<Long> recent = body.whole("recent");
+    if (ids.isPresent() == recent.isPresent()) {
+      throw JsonBody.invalid("Give either 'ids' or 'recent'.");
+    } else if (recent.isPresent() && (recent.get() < 1 || recent.get() > WarmUp.MAX_RECENT)) {
+      throw JsonBody.invalid("The field 'recent' must be 1 to " + WarmUp.MAX_RECENT + ".");
+    }
+    Progress job =
+        ids.isPresent()
+            ? warmUp.ofIds(ids.get().stream().map(AccountId::new).toList())
+            : warmUp.ofRecent(recent.orElseThrow().intValue());
+    return ResponseEntity.accepted().location(URI.create("/admin/warm-up/" + job.id())).body(job);
+  }
+
+  @GetMapping("/admin/warm-up/{job}")
+  ResponseEntity<Progress> progress(@PathVariable UUID job) {
+    Progress progress =
+        warmUp
+            .progress(job)
+            .orElseThrow(
+                () ->
+                    Problem.NOT_FOUND.because(
+                        "There is no such warm-up. Progress is kept for a day."));
+    return ResponseEntity.ok().cacheControl(CacheControl.noStore()).body(progress);
+  }
+
+  @PostMapping("/admin/cache/flush")
+  CompletableFuture<ResponseEntity<Void>> flush() {
+    return flush.flush().thenApply(done -> ResponseEntity.noContent().build());
+  }
+}

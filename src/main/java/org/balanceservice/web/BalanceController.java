@@ -1,0 +1,67 @@
+package org.balanceservice.web;
+
+import com.google.common.base.Splitter;
+import jakarta.servlet.http.HttpServletRequest;
+import java.util.List;
+import org.balanceservice.account.AccountId;
+import org.balanceservice.account.Problem;
+import org.balanceservice.store.History;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
+
+/** Reads of balances and their history. */
+@RestController
+final class BalanceController {
+  private static final int MAX_IDS = 100;
+  private static final int MAX_LINES = 1000;
+
+  record Changes(List<History.Line> changes) {}
+
+  private final Reads reads;
+  private final History history;
+
+  BalanceController(Reads reads, History history) {
+    this.reads = reads;
+    this.history = history;
+  }
+
+  @GetMapping("/balance/{id}")
+  ResponseEntity<byte[]> one(@PathVariable String id, HttpServletRequest request) {
+    return reads.one(new AccountId(id), request::getHeader).toEntity();
+  }
+
+  @GetMapping("/balance")
+  ResponseEntity<byte[]> many(HttpServletRequest request) {
+    String[] lists = request.getParameterValues("ids");
+    if (lists == null) {
+      throw Problem.INVALID_PARAMETER.because("Name the accounts, as in /balance?ids=a,b,c.");
+    }
+    List<String> ids = Splitter.on(',').splitToList(String.join(",", lists));
+    if (ids.size() > MAX_IDS) {
+      throw Problem.TOO_MANY_IDS.because(
+          "A batch may name " + MAX_IDS + " ids, and this one names " + ids.size() + ".");
+    }
+    return reads
+        .many(ids.stream().distinct().map(AccountId::new).toList(), request::getHeader)
+        .toEntity();
+  }
+
+  @GetMapping("/balance/{id}/history")
+  ResponseEntity<Changes> history(
+      @PathVariable String id,
+      @RequestParam(defaultValue = "" + Long.MAX_VALUE) long before,
+      @RequestParam(defaultValue = "50") int limit) {
+    AccountId account = new AccountId(id);
+    if (before < 1) {
+      throw Problem.INVALID_PARAMETER.because("'before' is a version, so it must be at least 1.");
+    } else if (limit < 1 || limit > MAX_LINES) {
+      throw Problem.INVALID_PARAMETER.because("'limit' must be 1 to " + MAX_LINES + ".");
+    }
+    return ResponseEntity.ok()
+        .header("Cache-Control", "private, no-cache")
+        .body(new Changes(history.before(account, before, limit)));
+  }
+}

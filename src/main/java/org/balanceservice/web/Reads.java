@@ -1,0 +1,93 @@
+package org.balanceservice.web;
+
+import com.google.common.collect.Lists;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Timer;
+import java.io.ByteArrayOutputStream;
+import java.nio.charset.StandardCharsets;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.OptionalLong;
+import java.util.StringJoiner;
+import java.util.concurrent.ThreadLocalRandom;
+import org.balanceservice.account.AccountId;
+import org.balanceservice.account.Balance;
+import org.balanceservice.account.Write;
+import org.balanceservice.service.Latency;
+import org.balanceservice.service.ReadPath;
+import org.balanceservice.service.Reading;
+import org.balanceservice.service.Tier;
+import org.springframework.stereotype.Component;
+
+/** Answers reads of one account and of many, from bodies that were encoded once per version. */
+@Component
+final class Reads {
+  /** A histogram costs about as much as a near hit, so only a sample of reads is timed. */
+  private static final int TIMED_ONE_IN = 16;
+
+  private final ReadPath path;
+  private final Timer timer;
+
+  Reads(ReadPath path, MeterRegistry registry) {
+    this.path = path;
+    this.timer =
+        Latency.timer(
+            "balance.read", "Time in the read path, of one request in " + TIMED_ONE_IN, registry);
+  }
+
+  Reply one(AccountId id, Access.Headers headers) {
+    Reading reading = read(List.of(id), headers).get(0);
+    Balance balance = reading.balance();
+    Reply reply;
+    if (!balance.exists()) {
+      reply = Reply.problem(Write.notFound(id));
+    } else {
+      reply =
+          Conditions.isKnownToCaller(balance, headers)
+              ? Reply.empty(304)
+              : Reply.json(200, reading.value().json());
+      reply.with("ETag", Conditions.etag(balance));
+    }
+    return marked(reply, reading.tier(), reading.ageSeconds());
+  }
+
+  /** A batch is marked with its deepest tier and its greatest age. */
+  Reply many(List<AccountId> ids, Access.Headers headers) {
+    List<Reading> readings = read(ids, headers);
+    ByteArrayOutputStream body = new ByteArrayOutputStream(96 * ids.size());
+    StringJoiner missing = new StringJoiner(",", "],\"missing\":[", "]}");
+    body.writeBytes("{\"balances\":[".getBytes(StandardCharsets.ISO_8859_1));
+    int start = body.size();
+    for (Reading reading : readings) {
+      if (reading.balance().exists()) {
+        if (body.size() > start) {
+          body.write(',');
+        }
+        body.writeBytes(reading.value().json());
+      } else {
+        missing.add('"' + reading.balance().id().value() + '"');
+      }
+    }
+    body.writeBytes(missing.toString().getBytes(StandardCharsets.ISO_8859_1));
+    return marked(
+        Reply.json(200, body.toByteArray()),
+        Collections.max(Lists.transform(readings, Reading::tier)),
+        readings.stream().flatMapToLong(reading -> reading.ageSeconds().stream()).max());
+  }
+
+  private List<Reading> read(List<AccountId> ids, Access.Headers headers) {
+    OptionalLong maxStale = Conditions.maxStale(headers);
+    if (ThreadLocalRandom.current().nextInt(TIMED_ONE_IN) != 0) {
+      return path.read(ids, maxStale);
+    }
+    return Objects.requireNonNull(timer.record(() -> path.read(ids, maxStale)));
+  }
+
+  private static Reply marked(Reply reply, Tier tier, OptionalLong ageSeconds) {
+    reply.with("X-Cache", tier.label());
+    return ageSeconds.isPresent()
+        ? reply.with("Age", Long.toString(ageSeconds.getAsLong()))
+        : reply;
+  }
+}

@@ -1,0 +1,69 @@
+spring:
+  application.name: balance-service
+  main.banner-mode: "off"
+  autoconfigure.exclude:
+    # Every error is a problem document: see ProblemValve.
+    - org.springframework.boot.webmvc.autoconfigure.error.ErrorMvcAutoConfiguration
+    # Observing each request would cost more than answering it.
+    - org.springframework.boot.webmvc.autoconfigure.WebMvcObservationAutoConfiguration
+    # Redis is optional, and these would look for it on localhost.
+    - org.springframework.boot.data.redis.autoconfigure.DataRedisReactiveAutoConfiguration
+    - org.springframework.boot.data.redis.autoconfigure.DataRedisRepositoriesAutoConfiguration
+    - org.springframework.boot.data.redis.autoconfigure.health.DataRedisHealthContributorAutoConfiguration
+    - org.springframework.boot.data.redis.autoconfigure.health.DataRedisReactiveHealthContributorAutoConfiguration
+    - org.springframework.boot.data.redis.autoconfigure.observation.LettuceObservationAutoConfiguration
+  flyway.locations: classpath:db/{vendor}
+  jpa:
+    # It would hold a connection, and its snapshot, for as long as a client is slow.
+    open-in-view: false
+    hibernate.ddl-auto: none
+    properties.jakarta.persistence.validation.mode: none
+  mvc:
+    formcontent.filter.enabled: false
+    publish-request-handled-events: false
+    servlet.load-on-startup: 1
+    # Longer than any write can wait: its queue, its transaction and the longest lease.
+    async.request-timeout: 60s
+  servlet.multipart.enabled: false
+
+server:
+  # A batch of 100 ids of 64 characters, all percent-encoded.
+  max-http-request-header-size: 24KB
+  tomcat:
+    max-keep-alive-requests: -1
+    connection-timeout: 20s
+    keep-alive-timeout: 75s
+    accept-count: 1024
+
+management:
+  endpoints.web:
+    exposure.include: health,prometheus
+    discovery.enabled: false
+  endpoint.health.probes.enabled: true
+  health:
+    defaults.enabled: false
+    livenessstate.enabled: true
+    readinessstate.enabled: true
+  metrics.data.repository.autotime.enabled: false
+
+logging.level:
+  # It would quote a malformed header line, which may hold a key.
+  org.apache.coyote.http11.Http11Processor: warn
+  org.apache.catalina: warn
+  org.flywaydb: warn
+  org.flywaydb.core.internal.database.base.Database: error
+  org.springframework.orm.jpa: warn
+  org.springframework.data.jpa: warn
+  org.springframework.boot.webmvc: warn
+  org.springframework.web.servlet.DispatcherServlet: warn
+  org.hibernate: warn
+  # The service reports outages itself, at a bounded rate. These libraries would on every try.
+  org.apache.kafka: error
+  org.springframework.kafka: warn
+  io.lettuce: error
+  org.redisson: "off"
+  org.hibernate.orm.jdbc.error: "off"
+  com.zaxxer.hikari: error
+  org.springframework.data.repository.config: warn
+  org.springframework.web.servlet.PageNotFound: error
+  org.springdoc.core.events: error
