@@ -5,22 +5,9 @@ import { byId, onSubmit, run, say, showProgress } from './dom.js';
 import { count, counted } from './format.js';
 
 const INTERVAL_MILLIS = 400;
-const MOST_FAILED_LOOKS = 25;
 
 const bar = byId('warm-progress');
 const message = byId('warm-message');
-
-/** Only the instance that took a job knows it, and a load balancer may pick another: ask again. */
-async function look(id) {
-  for (let failed = 1; ; failed++) {
-    await pause(INTERVAL_MILLIS);
-    try {
-      return (await request('GET', `admin/warm-up/${encodeURIComponent(id)}`)).body;
-    } catch (failure) {
-      if (failed === MOST_FAILED_LOOKS) throw failure;
-    }
-  }
-}
 
 async function warmUp(json) {
   bar.hidden = true;
@@ -28,7 +15,8 @@ async function warmUp(json) {
   while (job.state === 'queued' || job.state === 'running') {
     showProgress(bar, job.done, job.total);
     say(message, job.state === 'queued' ? 'Queued' : `${count(job.done)} of ${count(job.total)}`);
-    job = await look(job.id);
+    await pause(INTERVAL_MILLIS);
+    job = (await request('GET', `admin/warm-up/${job.id}`)).body;
   }
   if (job.state === 'failed') throw new Error(`The warm-up failed after ${count(job.done)} of ${count(job.total)}.`);
   showProgress(bar, 1, 1);
