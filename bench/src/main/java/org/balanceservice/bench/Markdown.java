@@ -49,7 +49,7 @@ final class Markdown {
       heads.add("Stale reads");
     }
     var lines = new StringBuilder();
-    boolean allSettled = true;
+    boolean allWarm = true;
     for (List<Result> row : rows) {
       for (Result result : row) {
         List<String> cells = cells(result, row.get(0));
@@ -58,11 +58,13 @@ final class Markdown {
           cells.add(seen == null ? "" : seen.toString());
         }
         lines.append(line(cells));
-        allSettled &= result.settled();
+        allWarm &= result.warm();
       }
     }
     return table(heads, 2, lines.toString())
-        + (allSettled ? "" : "\n† The warm-up reached its cap before it settled.\n");
+        + (allWarm
+            ? ""
+            : "\n† Not fully warm: the warm-up reached its cap, or the JIT was at work.\n");
   }
 
   private static List<String> cells(Result result, Result first) {
@@ -70,7 +72,7 @@ final class Markdown {
     return new ArrayList<>(
         List.of(
             result.title(),
-            result.target().title + (result.settled() ? "" : " †"),
+            result.target().title + (result.warm() ? "" : " †"),
             "%,.0f".formatted(result.rate()),
             compared ? Finding.times(first.rate() / result.rate()) : "",
             "%.2f".formatted(result.median(Sample::p50Millis)),

@@ -11,7 +11,9 @@ final class Meter {
    */
   private static final int COMPILING_CONNECTIONS = 4;
 
-  private static final double COMPILER_AT_REST = 0.1;
+  /** Until HotSpot has seen this many calls, a resting compiler may only be waiting for them. */
+  private static final int CALLS_TO_OPTIMISE = 15_000;
+
   private static final double STILL_RISING = 1.05;
 
   private final Options options;
@@ -48,7 +50,7 @@ final class Meter {
       int seed = ++seeds;
       for (Entrant entrant : List.copyOf(entrants)) {
         List<Sample> samples = entrant.result().samples();
-        Runnable run = () -> samples.add(entrant.trial().run(wrk, options.seconds, seed));
+        Runnable run = () -> samples.add(timed(entrant.trial(), seed));
         if (report.attempt(entrant.name(), run)) {
           Progress.say("%s, round %d: %s", entrant.name(), round, samples.get(round - 1));
         } else {
@@ -61,6 +63,14 @@ final class Meter {
     return results;
   }
 
+  private Sample timed(Trial trial, int seed) {
+    Sample sample = trial.run(wrk, options.seconds, seed);
+    if (sample.rate() == 0) {
+      throw new IllegalStateException("The server answered nothing");
+    }
+    return sample;
+  }
+
   /** Fills the caches, lets the JIT finish and the rate level off. False if the cap came first. */
   private boolean warmUp(Trial trial, String name) {
     if (trial.load().needsFullCaches()) {
@@ -69,9 +79,16 @@ final class Meter {
     int spent = 0;
     // A compiler that has been busy must rest for two seconds, since it works in bursts.
     int restDue = 1;
+    double requests = 0;
     Trial gentle = trial.withConnections(COMPILING_CONNECTIONS);
     for (; restDue > 0 && spent < options.warmUpSeconds - 2; spent++) {
-      restDue = gentle.run(wrk, 1, ++seeds).compiling() < COMPILER_AT_REST ? restDue - 1 : 2;
+      Sample second = gentle.run(wrk, 1, ++seeds);
+      requests += second.rate();
+      if (second.compiling() >= Sample.COMPILER_AT_REST) {
+        restDue = 2;
+      } else if (requests >= CALLS_TO_OPTIMISE) {
+        restDue--;
+      }
     }
     boolean level = false;
     for (double last = 0; !level && spent < options.warmUpSeconds; spent++) {

@@ -14,6 +14,11 @@ record Result(Load load, String setting, Target target, boolean settled, List<Sa
     return setting.isEmpty() ? load.title : load.title + ", " + setting;
   }
 
+  /** False also if the JIT went back to work in the timed runs. */
+  boolean warm() {
+    return settled && median(Sample::compiling) < Sample.COMPILER_AT_REST;
+  }
+
   double rate() {
     return median(Sample::rate);
   }

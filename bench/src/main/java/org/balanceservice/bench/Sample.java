@@ -18,6 +18,8 @@ record Sample(
     double compiling,
     Map<String, Long> counters) {
 
+  static final double COMPILER_AT_REST = 0.1;
+
   @Override
   public String toString() {
     return "%,.0f/s, p50 %.2f ms, p99 %.2f ms, %.1f us CPU, %d wrong, JIT %.0f%% %s"

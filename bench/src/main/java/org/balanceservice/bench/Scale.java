@@ -1,12 +1,16 @@
 package org.balanceservice.bench;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.ToDoubleFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.balanceservice.testing.ChildProcess;
 import org.balanceservice.testing.Cleanup;
+import org.balanceservice.testing.Unchecked;
+import tools.jackson.databind.JsonNode;
 
 /** How the start and the Bloom gate grow with the table. */
 final class Scale {
@@ -44,9 +48,7 @@ final class Scale {
       double healthy = sinceLaunch.seconds();
 
       // The first build overlaps the start, so a second one is timed alone.
-      var sinceFlush = new Stopwatch();
-      server.flush();
-      double seconds = sinceFlush.seconds();
+      double seconds = rebuildSeconds(server);
       String histogram = liveObjects(lab.jdk, server);
       var gate = new Gate(accounts, seconds, mebibytes(LONG_ARRAYS, histogram));
       report.add(
@@ -57,6 +59,27 @@ final class Scale {
                       healthy, seconds, gate.mebibytes(), mebibytes(ALL_OBJECTS, histogram))));
       return gate;
     }
+  }
+
+  /** From when the gate was last seen closed. The flush's own answer waits out a lease. */
+  private static double rebuildSeconds(Server server) {
+    long builds = server.api().count("/gate/builds");
+    var flush = CompletableFuture.runAsync(server::flush);
+    var sinceClosed = new Stopwatch();
+    while (!flush.isCompletedExceptionally()) {
+      JsonNode gate = server.api().status().required("gate");
+      String state = gate.required("state").asString();
+      if (gate.required("builds").asLong() > builds || state.equals("off")) {
+        break;
+      }
+      if (state.equals("closed")) {
+        sinceClosed = new Stopwatch();
+      }
+      Unchecked.sleep(Duration.ofMillis(20));
+    }
+    double seconds = sinceClosed.seconds();
+    flush.join();
+    return seconds;
   }
 
   private static Finding growth(String subject, List<Gate> gates, ToDoubleFunction<Gate> cost) {

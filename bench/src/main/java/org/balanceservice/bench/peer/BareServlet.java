@@ -21,6 +21,7 @@ public final class BareServlet extends GenericServlet {
     tomcat.setPort(Integer.getInteger("server.port"));
     tomcat.getConnector().setProperty("address", "127.0.0.1");
     tomcat.getConnector().setProperty("maxKeepAliveRequests", "-1");
+    tomcat.getConnector().setProperty("acceptCount", "1024");
     Tomcat.addServlet(tomcat.addContext("", null), "bare", new BareServlet()).addMapping("/*");
     tomcat.start();
     tomcat.getServer().await();
