@@ -50,7 +50,8 @@ record Fleet(TestDatabase database, List<ServiceProcess> instances) implements A
   Run startLoad() {
     return workload()
         .clients(4, Mix.READS.pausing(Duration.ofMillis(1)))
-        .clients(4, Mix.WRITES.pausing(Duration.ofMillis(10)))
+        .clients(2, Mix.WRITES.pausing(Duration.ofMillis(10)))
+        .clients(4, Mix.WRITES.pausing(Duration.ofMillis(20)).withoutReadingBack())
         .start();
   }
 

@@ -41,7 +41,8 @@ class Soak {
                 .accounts(64)
                 .seed(seed)
                 .clients(8, Mix.READS)
-                .clients(4, Mix.WRITES.pausing(Duration.ofMillis(40)))
+                .clients(2, Mix.WRITES.pausing(Duration.ofMillis(40)))
+                .clients(2, Mix.WRITES.pausing(Duration.ofMillis(40)).withoutReadingBack())
                 .start()) {
       long start = System.nanoTime();
       while (System.nanoTime() - start < duration.toNanos()) {

@@ -34,7 +34,8 @@ final class Trial {
       fleet.awaitQuickWrites();
       long recoveryMillis = Duration.ofNanos(System.nanoTime() - healed).toMillis();
       Verdict verdict = fleet.check(run);
-      System.out.printf("%s: %s %s recovery=%d ms%n", name, run.traffic(), verdict, recoveryMillis);
+      System.out.printf(
+          "%s: %s %s recovered within %d ms%n", name, run.traffic(), verdict, recoveryMillis);
 
       verdict.requireClean();
       requireOnlyUnavailability(run.traffic());

@@ -11,21 +11,34 @@ import java.time.Duration;
  * @param creations writes to an id that never existed and that readers have been asking for
  * @param deletions writes of zero, each followed by a DELETE
  * @param pause the rest after each step
+ * @param readsBack whether each write is followed at once by a read from the next instance
  */
-public record Mix(int gets, int batches, int puts, int creations, int deletions, Duration pause) {
+public record Mix(
+    int gets,
+    int batches,
+    int puts,
+    int creations,
+    int deletions,
+    Duration pause,
+    boolean readsBack) {
   /** Reads only, one in a hundred a batch. */
-  public static final Mix READS = new Mix(99, 1, 0, 0, 0, Duration.ZERO);
+  public static final Mix READS = new Mix(99, 1, 0, 0, 0, Duration.ZERO, true);
 
   /** Writes of every kind. */
-  public static final Mix WRITES = new Mix(0, 0, 6, 2, 1, Duration.ZERO);
+  public static final Mix WRITES = new Mix(0, 0, 6, 2, 1, Duration.ZERO, true);
 
   /** Needs no more of a service than GET and PUT, both answering with balance and version. */
   public static Mix getsAndPuts(int gets, int puts) {
-    return new Mix(gets, 0, puts, 0, 0, Duration.ZERO);
+    return new Mix(gets, 0, puts, 0, 0, Duration.ZERO, true);
   }
 
   public Mix pausing(Duration pause) {
-    return new Mix(gets, batches, puts, creations, deletions, pause);
+    return new Mix(gets, batches, puts, creations, deletions, pause, readsBack);
+  }
+
+  /** For a client that must carry on while the next instance is frozen. */
+  public Mix withoutReadingBack() {
+    return new Mix(gets, batches, puts, creations, deletions, pause, false);
   }
 
   int total() {

@@ -147,7 +147,7 @@ public final class Run implements AutoCloseable {
 
     private void put(AccountHistory account) {
       own.put(account, unique.incrementAndGet());
-      next.get(account);
+      readBack(account);
     }
 
     /** Creates a newcomer, or replaces one that exists by an id for readers to miss on first. */
@@ -165,6 +165,12 @@ public final class Run implements AutoCloseable {
       long version = own.put(account, 0);
       if (version != Read.NONE) {
         own.delete(account, version);
+        readBack(account);
+      }
+    }
+
+    private void readBack(AccountHistory account) {
+      if (mix.readsBack()) {
         next.get(account);
       }
     }

@@ -39,7 +39,7 @@ public final class Workload {
 
   /**
    * Adds clients. Each is a thread that calls one instance, and they are dealt to the instances in
-   * turn. After a write, a client reads the account from the next instance at once.
+   * turn.
    */
   public Workload clients(int count, Mix mix) {
     clients.addAll(Collections.nCopies(count, mix));
