@@ -22,6 +22,7 @@ final class ClusterTopology implements Topology {
 
   private final RedisClusterClient cluster;
   private final RedisClient client;
+  private final RedisURI template;
   private final Deadline deadline;
   private final QuietLog log = new QuietLog(LoggerFactory.getLogger(ClusterTopology.class));
   private Map<String, Primary> byAddress = Map.of();
@@ -30,7 +31,11 @@ final class ClusterTopology implements Topology {
   private volatile List<Primary> primaries = List.of();
   private volatile boolean outdated = true;
 
-  ClusterTopology(RedisClusterClient cluster, Deadline deadline) {
+  /**
+   * @param template the credentials, TLS and timeout for every master
+   */
+  ClusterTopology(RedisClusterClient cluster, RedisURI template, Deadline deadline) {
+    this.template = template;
     this.cluster = cluster;
     this.deadline = deadline;
     client = RedisClient.create(cluster.getResources());
@@ -96,7 +101,9 @@ final class ClusterTopology implements Topology {
     former.stream().filter(primary -> !masters.containsValue(primary)).forEach(Primary::close);
   }
 
-  private Primary primaryAt(String address, RedisURI uri) {
+  private Primary primaryAt(String address, RedisURI node) {
+    RedisURI uri =
+        RedisURI.builder(template).withHost(node.getHost()).withPort(node.getPort()).build();
     return new Primary(
         new Primary.Address(
             "Redis at " + address,

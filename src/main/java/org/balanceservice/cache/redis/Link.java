@@ -88,7 +88,8 @@ final class Link<C> implements AutoCloseable {
     return connection;
   }
 
-  private synchronized void drop() {
+  /** Ends the connection, so that the next round makes a new one. */
+  synchronized void drop() {
     C connection = current;
     current = null;
     if (connection != null) {

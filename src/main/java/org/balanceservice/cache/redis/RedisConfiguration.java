@@ -4,6 +4,7 @@ import com.google.common.collect.Comparators;
 import io.lettuce.core.ClientOptions;
 import io.lettuce.core.MaintNotificationsConfig;
 import io.lettuce.core.RedisClient;
+import io.lettuce.core.RedisURI;
 import io.lettuce.core.SocketOptions;
 import io.lettuce.core.TimeoutOptions;
 import io.lettuce.core.cluster.RedisClusterClient;
@@ -21,6 +22,7 @@ import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Conditional;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
+import org.springframework.data.redis.connection.lettuce.RedisCredentialsProviderFactory;
 
 /** Builds the cache, the messenger and the lock on Boot's connection factory and settings. */
 @Configuration(proxyBeanMethods = false)
@@ -86,7 +88,7 @@ class RedisConfiguration {
   @Bean(destroyMethod = "")
   Topology redisTopology(LettuceConnectionFactory factory, Deadline deadline) {
     return factory.getRequiredNativeClient() instanceof RedisClusterClient cluster
-        ? new ClusterTopology(cluster, deadline)
+        ? new ClusterTopology(cluster, clusterTemplate(factory), deadline)
         : new SingleTopology((RedisClient) factory.getRequiredNativeClient(), deadline);
   }
 
@@ -114,5 +116,23 @@ class RedisConfiguration {
   @Bean(initMethod = "connect")
   Keeper redisHealth(Topology topology, RedisMessenger messenger, RedisLock lock) {
     return new Keeper(topology, messenger, lock);
+  }
+
+  /** The slot map gives only a master's host and port. The rest is as for the seed nodes. */
+  private static RedisURI clusterTemplate(LettuceConnectionFactory factory) {
+    var cluster = Objects.requireNonNull(factory.getClusterConfiguration());
+    var client = factory.getClientConfiguration();
+    RedisURI.Builder template =
+        RedisURI.builder()
+            .withHost("unused")
+            .withSsl(client.isUseSsl())
+            .withVerifyPeer(client.getVerifyMode())
+            .withTimeout(client.getCommandTimeout());
+    client.getClientName().ifPresent(template::withClientName);
+    var credentials = new RedisCredentialsProviderFactory() {}.createCredentialsProvider(cluster);
+    if (credentials != null) {
+      template.withAuthentication(credentials);
+    }
+    return template.build();
   }
 }

@@ -50,9 +50,13 @@ final class RedisMessenger implements Messenger, AutoCloseable {
   }
 
   void tend() {
-    subscribed =
-        topology.anyUp() != null
-            && link.tend(
+    if (topology.anyUp() == null) {
+      // Whatever struck the primary's connection has most likely struck this one too.
+      subscribed = false;
+      link.drop();
+      return;
+    }
+    subscribed = link.tend(
                 connection -> {
                   echo = new CompletableFuture<>();
                   publish(inbox, ECHO);

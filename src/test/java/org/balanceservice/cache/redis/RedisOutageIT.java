@@ -1,0 +1,126 @@
+package org.balanceservice.cache.redis;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.balanceservice.cache.redis.Samples.HISTORY;
+import static org.balanceservice.cache.redis.Samples.eventually;
+import static org.balanceservice.cache.redis.Samples.id;
+import static org.balanceservice.cache.redis.Samples.ids;
+import static org.balanceservice.cache.redis.Samples.value;
+
+import io.lettuce.core.KillArgs;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ExecutionException;
+import org.balanceservice.cache.RedisHealth;
+import org.balanceservice.testing.RedisServer;
+import org.balanceservice.testing.TcpProxy;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+
+class RedisOutageIT {
+  private static final RedisHealth.Status DOWN = new RedisHealth.Status("down", "open", false);
+
+  @AutoClose private final RedisServer redis = RedisServer.start();
+  @AutoClose private final TcpProxy proxy = TcpProxy.to(redis.port());
+
+  @Test
+  void anInstanceThatStartsWithRedisDownJoinsLaterAndReplaysNothing() {
+    redis.kill();
+    try (var pair = new Pair(RedisClientSide.of(redis), RedisClientSide.of(redis))) {
+      assertRefusesAtOnce(pair.a());
+
+      redis.restart();
+
+      pair.awaitWorking();
+      assertThat(redis.commands().keys("*refused*")).isEmpty();
+    }
+  }
+
+  @Test
+  void aFrozenRedisOpensTheBreakerUntilItThaws() {
+    try (var pair = Pair.connectedTo(redis)) {
+      redis.freeze();
+      assertThat(pair.a().cache().delete(HISTORY, ids("frozen", 1)))
+          .failsWithin(Duration.ofMinutes(1))
+          .withThrowableOfType(ExecutionException.class);
+      assertRefusesAtOnce(pair.a());
+
+      redis.thaw();
+
+      pair.awaitWorking();
+    }
+  }
+
+  @Test
+  void connectionsThatSwallowTrafficOrAreResetAreReplaced() {
+    try (var pair = Pair.connectedTo(redis.through(proxy))) {
+      proxy.swallowExisting();
+      pair.awaitWorking();
+
+      proxy.reset();
+      pair.awaitWorking();
+    }
+  }
+
+  @Test
+  void aSubscriptionThatAloneIsDroppedReturns() {
+    try (var pair = Pair.connectedTo(redis)) {
+      assertThat(redis.commands().clientKill(KillArgs.Builder.typePubsub())).isEqualTo(2);
+
+      pair.awaitWorking();
+    }
+  }
+
+  @Test
+  void aReadOnlyServerCountsAsDownUntilItIsPromoted() {
+    try (var primary = RedisServer.startWith();
+        var demoted = RedisServer.startWith();
+        var pair = Pair.connectedTo(demoted)) {
+      demoted.commands().replicaof("127.0.0.1", primary.port());
+      eventually().until(() -> pair.a().status().equals(DOWN));
+
+      demoted.commands().replicaofNoOne();
+
+      pair.awaitWorking();
+    }
+  }
+
+  @Test
+  void aFullRedisStillServesReadsDeletesAndNotices() {
+    try (var pair = Pair.connectedTo(Pair.patient(redis))) {
+      var cache = pair.a().cache();
+      var ids = ids("full", 1);
+      cache.put(List.of(value(ids.get(0), 1))).join();
+      redis.commands().configSet(Map.of("maxmemory-policy", "noeviction", "maxmemory", "1"));
+
+      for (int i = 0; i < 20; i++) {
+        assertThatThrownBy(cache.put(List.of(value(ids.get(0), 2)))::join)
+            .hasMessageContaining("OOM");
+        assertThat(pair.a().tryLock(ids.get(0)).ids()).isEqualTo(ids);
+        assertThat(cache.get(HISTORY, ids).get(ids.get(0)).balance().version()).isEqualTo(1);
+      }
+      cache.delete(HISTORY, ids).join();
+      pair.a().awaitConfirmation(pair.b());
+      assertThat(redis.commands().dbsize()).isZero();
+      assertThat(pair.a().status().state()).isEqualTo("up");
+
+      redis.commands().configSet("maxmemory", "0");
+      pair.awaitWorking();
+    }
+  }
+
+  /** Futures that have failed by the time they are returned were never sent. */
+  private static void assertRefusesAtOnce(RedisClientSide instance) {
+    eventually().until(() -> instance.status().equals(DOWN));
+    var id = id("refused");
+    assertThat(instance.cache().put(List.of(value(id, 1)))).isCompletedExceptionally();
+    assertThat(instance.cache().delete(HISTORY, List.of(id))).isCompletedExceptionally();
+    assertThat(instance.cache().get(HISTORY, List.of(id))).isEmpty();
+    var claim = instance.tryLock(id);
+    assertThat(claim.ids()).containsExactly(id);
+    claim.release().run();
+    instance.announce();
+  }
+}
