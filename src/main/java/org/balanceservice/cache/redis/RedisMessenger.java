@@ -56,12 +56,13 @@ final class RedisMessenger implements Messenger, AutoCloseable {
       link.drop();
       return;
     }
-    subscribed = link.tend(
-                connection -> {
-                  echo = new CompletableFuture<>();
-                  publish(inbox, ECHO);
-                  return deadline.bound(echo);
-                });
+    subscribed =
+        link.tend(
+            connection -> {
+              echo = new CompletableFuture<>();
+              publish(inbox, ECHO);
+              return deadline.bound(echo);
+            });
   }
 
   @Override
