@@ -27,10 +27,12 @@ final class Report {
   private final List<Finding> findings = new ArrayList<>();
   private final Map<Target, Staleness> staleness = new EnumMap<>(Target.class);
   private final List<String> failures = new ArrayList<>();
+  private volatile boolean interrupted;
 
   Report(Path directory, List<String> conditions) {
     this.directory = directory;
     this.conditions = conditions;
+    Runtime.getRuntime().addShutdownHook(new Thread(() -> interrupted = true));
     save();
   }
 
@@ -59,6 +61,10 @@ final class Report {
       step.run();
       return true;
     } catch (RuntimeException | AssertionError failure) {
+      if (interrupted) {
+        // Ctrl-C is stopping the servers. Going on would start new ones that nothing stops.
+        throw failure;
+      }
       Progress.say("FAILED: %s: %s", name, failure);
       failures.add(name + ": " + failure.toString().lines().findFirst().orElseThrow());
       save();
