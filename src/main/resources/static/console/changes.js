@@ -4,6 +4,9 @@ import { accountPath } from './api.js';
 import { byId, onSubmit, run, say } from './dom.js';
 import { send } from './writes.js';
 
+/** Refusals that an earlier attempt, had it gone through, would have turned into a replay. */
+const VERDICTS = [404, 412, 422];
+
 const form = byId('change-form');
 const message = byId('change-message');
 const retry = byId('retry');
@@ -62,16 +65,21 @@ function confirm(change, answer) {
   for (const id of ['amount', 'reference', 'new-currency']) byId(id).value = '';
 }
 
+function settle(change) {
+  if (JSON.stringify(unsettled?.write) === JSON.stringify(change.write)) unsettled = null;
+}
+
 async function apply(change) {
   try {
     confirm(change, await send(change.write));
-    if (unsettled && JSON.stringify(unsettled.write) === JSON.stringify(change.write)) unsettled = null;
+    settle(change);
   } catch (failure) {
     if (failure.unsettled) {
       unsettled = change;
       say(message, `${failure.message} The change to ${change.id} may have been applied. A retry cannot apply it twice.`, 'warn');
       return;
     }
+    if (VERDICTS.includes(failure.status)) settle(change);
     if (failure.status !== 412) throw failure;
     say(message, `${change.id} changed since you looked it up, so nothing was done. Check it and try again.`, 'warn');
   } finally {

@@ -45,10 +45,11 @@ async function importFile(dryRun) {
   const query = new URLSearchParams({ dryRun, overwrite: byId('overwrite').checked });
   showFaults();
   // A browser refuses to send a file that was saved again after it was chosen.
-  await file.slice(0, 1).arrayBuffer().catch(() => {
+  const start = await file.stream().getReader().read().catch(() => null);
+  if (!start?.value) {
     byId('import-file').value = '';
-    throw new Error(`${file.name} has changed since you chose it. Choose it again.`);
-  });
+    throw new Error(`${file.name} is empty, or has changed since you chose it. Choose it again.`);
+  }
   try {
     const answer = await request('POST', `admin/import?${query}`, {
       file,
