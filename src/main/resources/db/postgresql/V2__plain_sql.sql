@@ -35,6 +35,8 @@ create function account_record() returns trigger
 language plpgsql set search_path from current as $$
 declare
   changed bigint;
+  -- The rows that earlier statements of this transaction changed.
+  earlier bigint := coalesce(nullif(current_setting('balance.rows_changed', true), ''), '0');
 begin
   if tg_op = 'INSERT' then
     execute 'insert into account_history (account_id, version, kind, amount, balance, currency)
@@ -45,11 +47,13 @@ begin
              from new_rows n join old_rows o using (id)';
   end if;
   get diagnostics changed = row_count;
+  perform set_config('balance.rows_changed', (earlier + changed)::text, true);
   -- Past this size a reset is cheaper for every instance than applying the changes one by one.
-  if changed > 10000 then
-    insert into change_log (delivered) values (true);
-  else
+  -- One reset covers the whole transaction, because it all becomes visible at once.
+  if earlier + changed <= 10000 then
     insert into change_log (account_id, version) select id, version from new_rows;
+  elsif earlier <= 10000 then
+    insert into change_log (delivered) values (true);
   end if;
   return null;
 end $$;

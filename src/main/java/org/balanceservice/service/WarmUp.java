@@ -1,6 +1,7 @@
 package org.balanceservice.service;
 
 import com.google.common.collect.Lists;
+import com.google.common.primitives.Ints;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -34,10 +35,12 @@ public final class WarmUp implements AutoCloseable {
   private static final class Job {
     final String id = UUID.randomUUID().toString();
     final List<AccountId> ids;
+    final int share;
     volatile String state = "queued";
     volatile int done;
 
-    Job(List<AccountId> ids) {
+    Job(List<AccountId> ids, int share) {
+      this.share = share;
       this.ids = ids;
     }
 
@@ -51,7 +54,10 @@ public final class WarmUp implements AutoCloseable {
   private final WarmUpJobs store;
   private final Worker runner = new Worker("balance-warm-up");
   private final Worker reporter = new Worker("balance-warm-up-progress");
-  private final Semaphore places = new Semaphore(MAX_JOBS);
+
+  /** Counts ids, because a waiting job holds its own in memory. */
+  private final Semaphore room = new Semaphore(MAX_RECENT);
+
   private final Set<Job> reported = ConcurrentHashMap.newKeySet();
 
   WarmUp(ReadPath reads, AccountScan scan, WarmUpJobs store) {
@@ -62,11 +68,11 @@ public final class WarmUp implements AutoCloseable {
   }
 
   public Progress ofIds(List<AccountId> ids) {
-    return submit(() -> ids.stream().distinct().toList());
+    return submit(ids.size(), () -> ids.stream().distinct().toList());
   }
 
   public Progress ofRecent(int count) {
-    return submit(() -> scan.recentlyChanged(count));
+    return submit(count, () -> scan.recentlyChanged(count));
   }
 
   public Optional<Progress> progress(UUID job) {
@@ -74,7 +80,7 @@ public final class WarmUp implements AutoCloseable {
   }
 
   void atStart() {
-    runner.execute(() -> run(new Job(scan.recentlyChanged(AT_START))));
+    runner.execute(() -> run(new Job(scan.recentlyChanged(AT_START), 0)));
   }
 
   @Override
@@ -83,20 +89,22 @@ public final class WarmUp implements AutoCloseable {
     reporter.close();
   }
 
-  private Progress submit(Supplier<List<AccountId>> ids) {
-    if (!places.tryAcquire()) {
+  private Progress submit(int atMost, Supplier<List<AccountId>> ids) {
+    int share = Ints.constrainToRange(atMost, MAX_RECENT / MAX_JOBS, MAX_RECENT);
+    if (!room.tryAcquire(share)) {
       throw Problem.OVERLOADED.because(
-          MAX_JOBS + " warm-ups are already under way on this instance.");
+          "An instance takes up to %d warm-ups with %d ids in all. Wait for one to end."
+              .formatted(MAX_JOBS, MAX_RECENT));
     }
     try {
-      Job job = new Job(ids.get());
+      Job job = new Job(ids.get(), share);
       Progress queued = job.progress();
       store.create(queued);
       reported.add(job);
       runner.execute(() -> run(job));
       return queued;
     } catch (RuntimeException e) {
-      places.release();
+      room.release(share);
       throw e;
     }
   }
@@ -138,7 +146,7 @@ public final class WarmUp implements AutoCloseable {
       store.update(progress);
       if (progress.state().equals("done") || progress.state().equals("failed")) {
         reported.remove(job);
-        places.release();
+        room.release(job.share);
       }
     }
   }

@@ -2,10 +2,16 @@ package org.balanceservice.store;
 
 import com.google.common.collect.AbstractIterator;
 import java.util.Iterator;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
 import org.balanceservice.account.AccountId;
+import org.balanceservice.account.Problem;
+import org.balanceservice.account.Refusal;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.core.RowCallbackHandler;
 import org.springframework.stereotype.Component;
 
 /** Walks the table in short pages, so that it holds no snapshot and no connection for long. */
@@ -13,6 +19,10 @@ import org.springframework.stereotype.Component;
 public final class AccountScan {
   private static final int PAGE = 20_000;
   private static final int COUNT_PAGE = 200_000;
+  private static final int TRIES_PER_PAGE = 20;
+
+  /** How many further changes of the same accounts a search for recent ones looks past. */
+  private static final int REPEATS = 100_000;
 
   private record Span(long rows, @Nullable String last) {}
 
@@ -29,8 +39,7 @@ public final class AccountScan {
     for (String after = ""; after != null; ) {
       String from = after;
       Span span =
-          limit
-              .read(
+          readPage(
                   () ->
                       jdbc.query(
                           "select count(*), max(id) from (select id from account where id > ? order by id limit ?) page",
@@ -55,7 +64,7 @@ public final class AccountScan {
       protected @Nullable List<String> computeNext() {
         beforePage.run();
         List<String> page =
-            limit.read(
+            readPage(
                 () ->
                     jdbc.query(
                         "select id from account where id > ? order by id limit ?",
@@ -75,16 +84,34 @@ public final class AccountScan {
    * Up to {@code count} accounts, the last changed first. Fewer if a few accounts fill the history.
    */
   public List<AccountId> recentlyChanged(int count) {
+    Set<AccountId> ids = new LinkedHashSet<>();
+    RowCallbackHandler collect =
+        row -> {
+          if (ids.size() < count) {
+            ids.add(new AccountId(row.getString(1)));
+          }
+        };
     return limit.read(
-        () ->
-            jdbc.query(
-                """
-                select account_id
-                from (select account_id, changed_at from account_history order by changed_at desc limit ?) recent
-                group by account_id order by max(changed_at) desc limit ?
-                """,
-                (row, n) -> new AccountId(row.getString(1)),
-                count + 100_000,
-                count));
+        () -> {
+          // Grouping in the database would sort the rows again, and outlast a read's timeout.
+          jdbc.query(
+              "select account_id from account_history order by changed_at desc limit ?",
+              collect,
+              count + REPEATS);
+          return List.copyOf(ids);
+        });
+  }
+
+  /** A scan that gave up when one page was shed would never end under the load that needs it. */
+  private <T> T readPage(Supplier<T> query) {
+    for (int tries = 1; ; tries++) {
+      try {
+        return limit.read(query);
+      } catch (Refusal refusal) {
+        if (refusal.problem() != Problem.OVERLOADED || tries == TRIES_PER_PAGE) {
+          throw refusal;
+        }
+      }
+    }
   }
 }

@@ -28,17 +28,20 @@ final class AccountTable {
   }
 
   /** The state of each id, locked if it exists. Skipped accounts are left out. */
-  Map<AccountId, Balance> lock(List<AccountId> ids, boolean skipHeld) {
+  Map<AccountId, Balance> lock(List<AccountId> ids, Locking locking) {
     Map<AccountId, Balance> states = new HashMap<>();
     jdbc.query(
             "select id, version, balance, currency from account where id = any(?) order by id for update"
-                + (skipHeld ? " skip locked" : ""),
+                + (locking == Locking.WAIT ? "" : " skip locked"),
             (row, n) -> Sql.balance(new AccountId(row.getString(1)), row),
             Sql.ids(ids))
         .forEach(state -> states.put(state.id(), state));
+    if (locking == Locking.SKIP_HELD_AND_ABSENT) {
+      return states;
+    }
     List<AccountId> missing = new ArrayList<>(ids);
     missing.removeIf(states::containsKey);
-    if (skipHeld && !missing.isEmpty()) {
+    if (locking == Locking.SKIP_HELD && !missing.isEmpty()) {
       missing.removeAll(
           jdbc.query(
               "select id from account where id = any(?)",

@@ -37,6 +37,9 @@ public enum Engine {
       if (pool != Pool.BULK) {
         // A plan that was cached while a table was empty must not scan it once it has grown.
         session.add("set enable_seqscan = off");
+        // Only a plain index scan marks dead entries, and each stamped row leaves one that every
+        // heartbeat would otherwise visit until the next vacuum.
+        session.add("set enable_bitmapscan = off");
         session.add("set jit = off");
       }
       session.add(

@@ -18,8 +18,12 @@ public final class WarmUpJobs {
   public record Progress(String id, String state, int total, int done) {}
 
   private final JdbcTemplate jdbc;
+  private final JdbcTemplate loads;
+  private final LoadLimit limit;
 
-  WarmUpJobs(Database database) {
+  WarmUpJobs(Database database, LoadLimit limit) {
+    this.loads = database.jdbc(Pool.LOADS);
+    this.limit = limit;
     this.jdbc = database.jdbc(Pool.CHORES);
   }
 
@@ -42,14 +46,17 @@ public final class WarmUpJobs {
   }
 
   public Optional<Progress> find(UUID id) {
-    return jdbc
-        .query(
-            "select case when state <> 'done' and updated_at < "
-                + Sql.AGO
-                + " then 'failed' else state end, total, done from warm_up where id = ?",
-            (row, n) -> new Progress(id.toString(), row.getString(1), row.getInt(2), row.getInt(3)),
-            SILENCE.toMillis(),
-            id.toString())
+    return limit
+        .read(
+            () ->
+                loads.query(
+                    "select case when state <> 'done' and updated_at < "
+                        + Sql.AGO
+                        + " then 'failed' else state end, total, done from warm_up where id = ?",
+                    (row, n) ->
+                        new Progress(id.toString(), row.getString(1), row.getInt(2), row.getInt(3)),
+                    SILENCE.toMillis(),
+                    id.toString()))
         .stream()
         .findFirst();
   }

@@ -36,9 +36,9 @@ final class WriteGroup {
     this.defaultCurrency = defaultCurrency;
   }
 
-  Commit run(List<Write> writes, boolean skipHeld) {
+  Commit run(List<Write> writes, Locking locking) {
     Map<AccountId, Balance> before =
-        table.lock(writes.stream().map(Write::id).distinct().toList(), skipHeld);
+        table.lock(writes.stream().map(Write::id).distinct().toList(), locking);
     states.putAll(before);
     // Read under the locks, so that a copy that another instance was writing has committed by now.
     answers.putAll(keys.find(writes));
