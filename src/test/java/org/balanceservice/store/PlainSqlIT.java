@@ -1,0 +1,176 @@
+package org.balanceservice.store;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.util.List;
+import org.balanceservice.service.Pair;
+import org.balanceservice.testing.Api;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** What an operator types into PostgreSQL is an ordinary change, or is refused. */
+class PlainSqlIT {
+  private static final String INSERT = "insert into account (id, balance, currency) ";
+  private static final String RESETS = "select count(*) from change_log where account_id is null";
+
+  private static Pair pair;
+  private static Api api;
+
+  @BeforeAll
+  static void start() {
+    pair = Pair.start();
+    api = pair.a().api();
+    api.put("kept", "1.00").expect(201);
+  }
+
+  @AfterAll
+  static void stop() {
+    pair.close();
+  }
+
+  @AfterEach
+  void historyAddsUpToEveryBalanceAndVersion() {
+    String mismatches =
+        """
+        select count(*) from account
+        left join (select account_id as id, sum(amount), count(*) from account_history group by 1) h using (id)
+        where (balance, version) is distinct from (h.sum, h.count)
+        """;
+    assertThat(pair.database().number(mismatches)).isZero();
+  }
+
+  @Test
+  void insertUpdateAndUpsertShowOnBothInstancesAfterOneLease() {
+    for (String id : List.of("updated", "upserted")) {
+      api.put(id, "10.00").expect(201);
+      pair.assertBothShow(id, "10.00");
+    }
+    pair.apis().forEach(each -> each.get("inserted").expect(404));
+
+    sql(INSERT + "values ('inserted', 5, 'USD')");
+    sql("update account set balance = balance - 2.5, version = 1 where id = 'updated'");
+    sql(
+        INSERT
+            + "values ('upserted', 30, 'CNY'), ('upserted-new', 7, 'JPY')"
+            + " on conflict (id) do update set balance = excluded.balance");
+    pair.passOneLease();
+
+    pair.assertBothShow("inserted", "5.00");
+    pair.assertBothShow("updated", "7.50");
+    pair.assertBothShow("upserted", "30.00");
+    pair.assertBothShow("upserted-new", "7");
+    assertThat(history("inserted")).containsExactly("1 sql 5.00");
+    assertThat(history("updated")).containsExactly("2 sql -2.50", "1 create 10.00");
+    assertThat(history("upserted")).containsExactly("2 sql 20.00", "1 create 10.00");
+  }
+
+  @Test
+  void insertContinuesTheVersionsOfADeletedAccount() {
+    api.put("reborn", "0").expect(201);
+    api.delete("reborn").expect(204);
+
+    sql(INSERT + "values ('reborn', 4, 'EUR')");
+
+    assertThat(api.adjust("reborn", "1", "k").expect(200).version()).isEqualTo(4);
+  }
+
+  @Test
+  void bulkUpdateLogsOneResetAndShowsAfterOneLease() {
+    assertLargeChangeShows("bulk", "update account set balance = 2 where id like 'bulk-%'");
+  }
+
+  @Test
+  void manySingleRowStatementsInOneTransactionLogOneResetAndShowAfterOneLease() {
+    assertLargeChangeShows(
+        "loop",
+        """
+        do $$ begin
+          for n in 1..12000 loop update account set balance = 2 where id = 'loop-' || n; end loop;
+        end $$
+        """);
+  }
+
+  private static void assertLargeChangeShows(String prefix, String change) {
+    sql(INSERT + "select '" + prefix + "-' || n, 1, 'CNY' from generate_series(1, 12000) n");
+    pair.passOneLease();
+    List<String> samples = List.of(prefix + "-1", prefix + "-12000");
+    samples.forEach(id -> pair.assertBothShow(id, "1.00"));
+    samples.forEach(pair::awaitInRedis);
+    long resets = pair.database().number(RESETS);
+
+    sql(change);
+    pair.passOneLease();
+
+    samples.forEach(id -> pair.assertBothShow(id, "2.00"));
+    assertThat(pair.database().number(RESETS)).isEqualTo(resets + 1);
+  }
+
+  @Test
+  void smallTransactionsOnOneConnectionNeverAddUpToAReset() {
+    long resets = pair.database().number(RESETS);
+
+    sql(
+        """
+        do $$ begin
+          for round in 1..3 loop
+            insert into account (id, balance, currency)
+            select 'small-' || round || '-' || n, 1, 'CNY' from generate_series(1, 4000) n;
+            commit;
+          end loop;
+        end $$
+        """);
+
+    assertThat(pair.database().number(RESETS)).isEqualTo(resets);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      textBlock =
+          """
+          delete from account where id = 'kept'                  | DELETE on the account table is refused
+          truncate account                                       | TRUNCATE on the account table is refused
+          insert into account values ('-1', 1, 'CNY')            | '-1' is not an account id
+          insert into account values ('a b', 1, 'CNY')           | 'a b' is not an account id
+          insert into account values (E'a\\n', 1, 'CNY')         | is not an account id
+          insert into account values ('x', 1, 'cny')             | 'cny' is not an ISO 4217 currency code
+          insert into account values ('x', 1, 'XAU')             | 'XAU' is not an ISO 4217 currency code
+          insert into account values ('x', 1.5, 'JPY')           | JPY has 0 decimals, so 1.5 would need rounding
+          update account set balance = 0.001 where id = 'kept'   | CNY has 2 decimals, so 0.001 would need rounding
+          update account set balance = -1 where id = 'kept'      | balance_is_not_negative
+          update account set balance = 1e18 where id = 'kept'    | balance_has_at_most_18_digits
+          update account set balance = 'NaN' where id = 'kept'   | balance_has_at_most_18_digits
+          update account set currency = 'USD' where id = 'kept'  | id and currency of account kept never change
+          update account set id = 'other' where id = 'kept'      | id and currency of account kept never change
+          """)
+  void statementThatBreaksARuleIsRefusedWithItsCause(String statement, String cause) {
+    assertThatThrownBy(() -> sql(statement)).rootCause().hasMessageContaining(cause);
+    assertThat(history("kept")).containsExactly("1 create 1.00");
+  }
+
+  private static void sql(String statement) {
+    pair.database().sql().execute(statement);
+  }
+
+  private static List<String> history(String id) {
+    return api.history(id)
+        .expect(200)
+        .json()
+        .required("changes")
+        .valueStream()
+        .map(
+            line ->
+                String.join(
+                    " ",
+                    line.required("version").asString(),
+                    line.required("kind").asString(),
+                    line.required("amount").asString()))
+        .toList();
+  }
+}
