@@ -19,12 +19,13 @@ final class Keeper implements RedisHealth, SmartLifecycle, AutoCloseable {
   private final Topology topology;
   private final RedisMessenger messenger;
   private final RedisLock lock;
+
+  // A thread each, since connecting to a frozen server blocks for a second or more.
   private final Worker connections = new Worker("redis-keeper");
+  private final Worker subscription = new Worker("redis-notices");
+  private final Worker locks = new Worker("redis-locks");
 
-  /** Redisson can take seconds to connect, which must not hold up the cache or the notices. */
-  private final Worker locks = new Worker("redis-lock-keeper");
-
-  private final CountDownLatch firstRound = new CountDownLatch(1);
+  private final CountDownLatch firstRound = new CountDownLatch(2);
   private volatile boolean running;
 
   Keeper(Topology topology, RedisMessenger messenger, RedisLock lock) {
@@ -37,15 +38,11 @@ final class Keeper implements RedisHealth, SmartLifecycle, AutoCloseable {
   void connect() {
     connections.execute(
         () -> {
-          tend();
-          locks.execute(
-              () -> {
-                lock.tend();
-                firstRound.countDown();
-              });
-          locks.every(PAUSE, lock::tend);
+          topology.tend();
+          follow(subscription, messenger::tend);
+          follow(locks, lock::tend);
         });
-    connections.every(PAUSE, this::tend);
+    connections.every(PAUSE, topology::tend);
   }
 
   @Override
@@ -88,14 +85,16 @@ final class Keeper implements RedisHealth, SmartLifecycle, AutoCloseable {
   public void close() {
     running = false;
     connections.close();
+    subscription.close();
     locks.close();
     lock.close();
     messenger.close();
     topology.close();
   }
 
-  private void tend() {
-    topology.tend();
-    messenger.tend();
+  private void follow(Worker worker, Runnable round) {
+    worker.execute(round);
+    worker.execute(firstRound::countDown);
+    worker.every(PAUSE, round);
   }
 }

@@ -35,7 +35,7 @@ class RedisTopologiesIT {
   }
 
   @Test
-  void aDeadClusterMasterLeavesTheOthersInUseUntilItsReplicaTakesOver() {
+  void aFrozenClusterMasterLeavesTheOthersInUseUntilItsReplicaTakesOver() {
     try (var cluster = RedisCluster.startWithPassword("secret");
         var pair = Pair.connectedTo(cluster)) {
       pair.awaitWorking();
@@ -54,7 +54,7 @@ class RedisTopologiesIT {
         node.commands().configSet("cluster-replica-no-failover", "yes");
       }
 
-      doomed.kill();
+      doomed.freeze();
 
       eventually().until(() -> pair.a().status().state().equals("down"));
       eventually()
