@@ -127,6 +127,15 @@ record Fleet(TestDatabase database, List<ServiceProcess> instances) implements A
             id -> server.commands().exists(database.redisKey(id)) == 1);
   }
 
+  /** Prints the end of each instance's log, which is otherwise deleted unseen. */
+  void printLogs() {
+    for (ServiceProcess instance : instances) {
+      List<String> lines = instance.process().output().lines().toList();
+      System.out.println("--- the instance on port " + instance.port());
+      lines.stream().skip(Math.max(0, lines.size() - 100)).forEach(System.out::println);
+    }
+  }
+
   long undelivered(String id) {
     return database.number(
         "select count(*) from change_log where account_id = ? and not delivered", id);

@@ -13,13 +13,12 @@ import org.junit.jupiter.api.Test;
 
 /**
  * Measures a Redis outage on two instances, under 99% reads and 1% writes from 64 connections. The
- * figures are printed, and only the history is asserted on. Use an idle machine.
+ * figures are printed, and only the history is asserted on. Use an idle machine. {@code
+ * -Doutage.seconds} sets the length of an outage, and the other phases scale with it.
  */
 class RedisOutageFigures {
-  private static final Duration WARM_UP = Duration.ofSeconds(60);
-  private static final int BASELINE_SECONDS = 15;
-  private static final int OUTAGE_SECONDS = 15;
-  private static final int RECOVERY_SECONDS = 30;
+  private static final int OUTAGE_SECONDS = Integer.getInteger("outage.seconds", 15);
+  private static final Duration WARM_UP = Duration.ofSeconds(6L * OUTAGE_SECONDS);
 
   @Test
   void readsStayFreshWhileRedisIsKilledOrFrozen() {
@@ -36,7 +35,7 @@ class RedisOutageFigures {
   }
 
   private static void measure(Testbed bed, Fault fault, Tally reads) {
-    long before = median(ratesOver(BASELINE_SECONDS, reads));
+    long before = median(ratesOver(OUTAGE_SECONDS, reads));
     long succeededBefore = reads.succeeded();
     long failedBefore = reads.failed();
     long during;
@@ -45,7 +44,7 @@ class RedisOutageFigures {
       during = median(ratesOver(OUTAGE_SECONDS, reads));
     }
     long succeeded = reads.succeeded() - succeededBefore;
-    long[] after = ratesOver(RECOVERY_SECONDS, reads);
+    long[] after = ratesOver(2 * OUTAGE_SECONDS, reads);
     // Reads that fail just after the return count against the outage too.
     long failed = reads.failed() - failedBefore;
     System.out.printf(

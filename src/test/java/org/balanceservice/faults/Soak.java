@@ -34,16 +34,26 @@ class Soak {
   @Test
   void noReadIsStaleAndNoWriteLostUnderRandomFaults() {
     System.out.printf("soak: %d s, seed %d%n", duration.toSeconds(), seed);
-    try (var bed = new Testbed(Fleet.FULL_COMPILER);
-        Run run =
-            bed.fleet
-                .workload()
-                .accounts(64)
-                .seed(seed)
-                .clients(8, Mix.READS)
-                .clients(2, Mix.WRITES.pausing(Duration.ofMillis(40)))
-                .clients(2, Mix.WRITES.pausing(Duration.ofMillis(40)).withoutReadingBack())
-                .start()) {
+    try (var bed = new Testbed(Fleet.FULL_COMPILER)) {
+      try {
+        soak(bed);
+      } catch (RuntimeException | AssertionError failure) {
+        bed.fleet.printLogs();
+        throw failure;
+      }
+    }
+  }
+
+  private void soak(Testbed bed) {
+    try (Run run =
+        bed.fleet
+            .workload()
+            .accounts(64)
+            .seed(seed)
+            .clients(8, Mix.READS)
+            .clients(2, Mix.WRITES.pausing(Duration.ofMillis(40)))
+            .clients(2, Mix.WRITES.pausing(Duration.ofMillis(40)).withoutReadingBack())
+            .start()) {
       long start = System.nanoTime();
       while (System.nanoTime() - start < duration.toNanos()) {
         List<Fault> round = draw();

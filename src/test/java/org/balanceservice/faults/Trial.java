@@ -43,6 +43,9 @@ final class Trial {
       assertThat(run.traffic().writes().slowest()).isLessThan(Patience.LONGEST_ANSWER);
       spared.forEach(instance -> requireReadsServed(run.traffic(instance.port())));
       return run;
+    } catch (RuntimeException | AssertionError failure) {
+      fleet.printLogs();
+      throw failure;
     }
   }
 
