@@ -4,6 +4,7 @@ import com.google.common.base.CharMatcher;
 import java.math.BigDecimal;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.balanceservice.account.Money;
 import org.balanceservice.account.Problem;
 import org.balanceservice.account.Refusal;
@@ -27,6 +28,12 @@ final class Amounts {
 
   Amounts(char delimiter) {
     this.commaSeparated = delimiter == ',';
+  }
+
+  /** Whether the cell is written as a number, even one that would be refused. */
+  static boolean isNumber(String cell) {
+    return Stream.of(WITH_POINT, WITH_COMMA, SCIENTIFIC)
+        .anyMatch(form -> form.matcher(cell).matches());
   }
 
   BigDecimal read(String cell) {

@@ -94,8 +94,7 @@ final class Header {
     List<String> row = split(line);
     try {
       Ids.read(cell(row, id));
-      new Amounts(',').read(cell(row, balance));
-      return true;
+      return Amounts.isNumber(cell(row, balance));
     } catch (Refusal notAnAccount) {
       return false;
     }

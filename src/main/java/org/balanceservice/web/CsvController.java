@@ -15,6 +15,7 @@ import org.balanceservice.account.Refusal;
 import org.balanceservice.csv.Fault;
 import org.balanceservice.service.Exporter;
 import org.balanceservice.service.Importer;
+import org.jspecify.annotations.Nullable;
 import org.springframework.http.InvalidMediaTypeException;
 import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
@@ -41,8 +42,8 @@ final class CsvController {
   }
 
   @PostMapping("/admin/import")
-  CompletableFuture<ResponseEntity<byte[]>> importAccounts(HttpServletRequest request)
-      throws IOException {
+  @Nullable CompletableFuture<ResponseEntity<byte[]>> importAccounts(
+      HttpServletRequest request, HttpServletResponse response) throws IOException {
     // Taken before any parameter, or Tomcat would read what curl sends by default as a form.
     InputStream body = request.getInputStream();
     try {
@@ -51,7 +52,10 @@ final class CsvController {
       var options = new Importer.Options(flag(request, DRY_RUN), flag(request, OVERWRITE));
       return importer.run(upload, options).thenApply(outcome -> reply(outcome).toEntity());
     } catch (Refusal refusal) {
-      if (refusal.problem() != Problem.TOO_LARGE && refusal.problem() != Problem.INVALID_BODY) {
+      if (response.isCommitted()) {
+        // Tomcat has itself answered an upload that broke off.
+        return null;
+      } else if (refusal.problem() != Problem.TOO_LARGE) {
         // A browser that is cut off while it sends shows a network error in place of the answer.
         IOUtils.skip(body, Importer.MAX_BYTES);
       }
