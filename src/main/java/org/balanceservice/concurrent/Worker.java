@@ -53,7 +53,8 @@ public final class Worker implements Executor, AutoCloseable {
     return () -> {
       try {
         task.run();
-      } catch (RuntimeException e) {
+      } catch (RuntimeException | Error e) {
+        // An error that escaped would silently end a repeating task for good.
         log.warn("Background work failed", e);
       }
     };

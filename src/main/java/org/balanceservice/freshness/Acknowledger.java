@@ -79,7 +79,7 @@ public final class Acknowledger implements Messenger.Listener {
   @Override
   public OptionalLong onNotice(Notice notice) {
     Epoch epoch = freshness.epoch();
-    if (epoch == null || epoch.history != notice.history()) {
+    if (epoch == null || epoch.history != notice.history() || epoch.floors.isOverfull()) {
       return OptionalLong.empty();
     }
     notice.changes().forEach(change -> freshness.apply(epoch, change));

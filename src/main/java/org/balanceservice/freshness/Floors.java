@@ -68,26 +68,35 @@ public final class Floors {
     state = new State(state.generations, Math.max(state.horizon, ticket));
   }
 
+  /** Nothing is dropped while the database is out of reach, so notices can fill the floors. */
+  boolean isOverfull() {
+    return state.newest().size() >= limits.capacity;
+  }
+
   /** Closes the newest generation if it is old or full. Call this before drawing a ticket. */
   void closeIfDue(long now) {
-    if (now - openedAt >= limits.life.toNanos() / GENERATIONS
-        || state.newest().size() >= limits.capacity / GENERATIONS) {
+    boolean due =
+        now - openedAt >= limits.life.toNanos() / GENERATIONS
+            || state.newest().size() >= limits.capacity / GENERATIONS;
+    if (due && !awaitsSeal()) {
       var generations = ImmutableList.<Map<AccountId, Long>>builder().addAll(state.generations);
       state = new State(generations.add(new ConcurrentHashMap<>()).build(), state.horizon);
       openedAt = now;
     }
   }
 
-  /**
-   * Takes a ticket drawn after {@link #closeIfDue}, and drops the generations that are too many.
-   */
+  /** Takes a ticket drawn after {@link #closeIfDue}, and drops a generation that is too many. */
   void seal(long ticket) {
-    while (seals.size() < state.generations.size() - 1) {
+    if (awaitsSeal()) {
       seals.add(ticket);
     }
-    while (seals.size() > GENERATIONS) {
+    if (seals.size() > GENERATIONS) {
       var kept = ImmutableList.copyOf(state.generations.subList(1, state.generations.size()));
       state = new State(kept, Math.max(state.horizon, seals.remove()));
     }
+  }
+
+  private boolean awaitsSeal() {
+    return seals.size() < state.generations.size() - 1;
   }
 }

@@ -35,6 +35,9 @@ public final class Freshness {
   private volatile boolean stopped;
   private boolean lapsed;
 
+  /** The noted time of the first lease after the machine was last suspended. */
+  private volatile OptionalLong wokeAt = OptionalLong.empty();
+
   public Freshness(Time time, Observer observer) {
     this.time = time;
     this.observer = observer;
@@ -80,6 +83,14 @@ public final class Freshness {
     return lease != null && lease.covers(time.nanos(), time.millis());
   }
 
+  /**
+   * Whether the monotonic clock has stood still since then, and so can't tell how long ago it was.
+   */
+  public boolean sleptSince(long nanos) {
+    OptionalLong woke = wokeAt;
+    return woke.isPresent() && nanos - woke.getAsLong() < 0;
+  }
+
   /** How often a lease ran out before the next was granted. */
   public long lapses() {
     return lapses.sum();
@@ -117,6 +128,10 @@ public final class Freshness {
 
   void grant(Lease lease) {
     countLapse();
+    Lease previous = last;
+    if (previous != null && lease.followsSuspend(previous)) {
+      wokeAt = OptionalLong.of(lease.notedNanos());
+    }
     synchronized (this) {
       if (!stopped) {
         last = lease;

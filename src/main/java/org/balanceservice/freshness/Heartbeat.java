@@ -33,6 +33,9 @@ public final class Heartbeat {
   private long rowTicket;
   private Set<Long> knownResets = Set.of();
 
+  /** Stays set until the history has a new name, because the signs of a rewind soon fade. */
+  private boolean rewound;
+
   /** {@code randomIds} gives positive numbers that don't repeat, also across instances. */
   public Heartbeat(
       Freshness freshness, Ledger ledger, Time time, LongSupplier randomIds, Options options) {
@@ -51,6 +54,9 @@ public final class Heartbeat {
         return options.lease;
       } else if (epoch == null) {
         begin(runningFleet().orElseGet(() -> renameHistory(options.lease)));
+        return Duration.ZERO;
+      } else if (rewound) {
+        begin(renameHistory(epoch.lease));
         return Duration.ZERO;
       }
       return renew(epoch);
@@ -81,12 +87,21 @@ public final class Heartbeat {
       begin(fleet);
       return Duration.ZERO;
     }
-    boolean reset = apply(epoch, entries, fleet.pruned() > cursor);
+    Set<Long> resets = apply(epoch, entries);
+    if (fleet.pruned() > cursor
+        || entries.size() > options.maxEntries
+        || !knownResets.containsAll(resets)) {
+      // This beat's ticket won't do: another instance may have drawn a later one, and loaded a
+      // value under it, just before the bulk commit. The new ticket also serves the lease, since
+      // all that committed before it is now behind the horizon.
+      ticket = ledger.nextTicket();
+      freshness.reset(epoch, ticket);
+    }
+    knownResets = resets;
     cursor = ticket;
     epoch.floors.seal(ticket);
     freshness.grant(new Lease(epoch.history, ticket, epoch.floors, nanos, millis, epoch.lease));
-    // After a reset this ticket is behind the horizon, and no load can be cached until the next.
-    long pause = reset ? 0 : nanos + epoch.lease.toNanos() / BEATS_PER_LEASE - time.nanos();
+    long pause = nanos + epoch.lease.toNanos() / BEATS_PER_LEASE - time.nanos();
     return Duration.ofNanos(Math.max(0, pause));
   }
 
@@ -94,7 +109,8 @@ public final class Heartbeat {
   private boolean renewRow(Epoch epoch, long ticket) {
     long member = epoch.member;
     if (ticket <= rowTicket) {
-      begin(renameHistory(epoch.lease));
+      freshness.revoke();
+      rewound = true;
       return false;
     } else if (member == Epoch.NO_MEMBER) {
       long id = randomIds.getAsLong();
@@ -104,7 +120,7 @@ public final class Heartbeat {
       freshness.revoke();
       if (ledger.members().stream().anyMatch(row -> row.id() == member)) {
         // The row is older than this instance left it, so the database was rewound.
-        begin(renameHistory(epoch.lease));
+        rewound = true;
       } else {
         epoch.member = Epoch.NO_MEMBER;
       }
@@ -114,8 +130,8 @@ public final class Heartbeat {
     return true;
   }
 
-  /** Returns whether it took a reset. */
-  private boolean apply(Epoch epoch, List<Entry> entries, boolean pruned) {
+  /** Applies the changes, and returns the row ids of the resets. */
+  private Set<Long> apply(Epoch epoch, List<Entry> entries) {
     Set<Long> resets = new HashSet<>();
     for (Entry entry : entries) {
       Change change = entry.change();
@@ -125,14 +141,7 @@ public final class Heartbeat {
         freshness.apply(epoch, change);
       }
     }
-    boolean reset =
-        pruned || entries.size() > options.maxEntries || !knownResets.containsAll(resets);
-    if (reset) {
-      // This beat's ticket won't do: a value may carry it and still predate the bulk commit.
-      freshness.reset(epoch, ledger.nextTicket());
-    }
-    knownResets = resets;
-    return reset;
+    return resets;
   }
 
   /** Starts from the newest part of the log, so that what Redis already holds stays usable. */
@@ -141,6 +150,7 @@ public final class Heartbeat {
     long formerMember = freshness.member();
     cursor = ledger.startingPoint(options.maxEntries / 2);
     rowTicket = 0;
+    rewound = false;
     knownResets = Set.of();
     freshness.begin(
         new Epoch(
@@ -165,7 +175,6 @@ public final class Heartbeat {
   }
 
   private Fleet renameHistory(Duration lease) {
-    freshness.revoke();
     ledger.rename(randomIds.getAsLong(), lease);
     return ledger.fleet();
   }

@@ -13,9 +13,17 @@ public record Lease(
   /** The holder gives up this share of its lease, in case its clock runs slower than a writer's. */
   private static final int DRIFT_DIVISOR = 100;
 
+  /** A smaller lead of the wall clock is taken for rounding or slew. */
+  private static final Duration SHORTEST_SUSPEND = Duration.ofMillis(50);
+
   /** The monotonic clock stops while a machine is suspended, so the wall clock counts too. */
   public long ageNanos(long nanos, long millis) {
     return Math.max(nanos - notedNanos, TimeUnit.MILLISECONDS.toNanos(millis - notedMillis));
+  }
+
+  boolean followsSuspend(Lease previous) {
+    long counted = notedNanos - previous.notedNanos;
+    return previous.ageNanos(notedNanos, notedMillis) - counted > SHORTEST_SUSPEND.toNanos();
   }
 
   boolean covers(long nanos, long millis) {

@@ -107,7 +107,8 @@ public final class ReadPath {
         Cached outdated = tiers.near().get(lookup.id);
         if (outdated == null
             || outdated.history() != lease.history()
-            || outdated.confirmedAt().isEmpty()) {
+            || outdated.confirmedAt().isEmpty()
+            || freshness.sleptSince(outdated.confirmedAt().getAsLong())) {
           return Optional.empty();
         }
         age += Math.max(0, lease.notedNanos() - outdated.confirmedAt().getAsLong());
