@@ -50,7 +50,8 @@ class Soak {
             .workload()
             .accounts(64)
             .seed(seed)
-            .clients(8, Mix.READS)
+            .clients(4, Mix.READS)
+            .clients(2, Mix.READS.pipelining(16))
             .clients(2, Mix.WRITES.pausing(Duration.ofMillis(40)))
             .clients(2, Mix.WRITES.pausing(Duration.ofMillis(40)).withoutReadingBack())
             .start()) {

@@ -1,11 +1,14 @@
 package org.balanceservice.history;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.stream.Collectors.joining;
 
 import java.io.EOFException;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
 
 /**
@@ -30,7 +33,21 @@ public final class KeepAliveConnection implements AutoCloseable {
   }
 
   public Reply get(String path) {
-    return exchange("GET " + path + commonHeaders + "\r\n");
+    return exchange(getRequest(path));
+  }
+
+  /** Sends the GETs in one go. The answers end early if the connection does. */
+  public List<Reply> getPipelined(List<String> paths) {
+    var replies = new ArrayList<Reply>();
+    replies.add(exchange(paths.stream().map(this::getRequest).collect(joining())));
+    while (replies.size() < paths.size() && socket != null && !socket.isClosed()) {
+      replies.add(nextReply());
+    }
+    return replies;
+  }
+
+  private String getRequest(String path) {
+    return "GET " + path + commonHeaders + "\r\n";
   }
 
   /** Sends a request with further headers, each ending in CRLF, and a JSON body or an empty one. */
@@ -47,6 +64,14 @@ public final class KeepAliveConnection implements AutoCloseable {
         unread = "";
       }
       socket.getOutputStream().write(request.getBytes(ISO_8859_1));
+      return nextReply();
+    } catch (IOException e) {
+      return broken();
+    }
+  }
+
+  private Reply nextReply() {
+    try {
       String head = takeThrough("\r\n\r\n").toLowerCase(Locale.ROOT);
       var reply = new Reply(Integer.parseInt(head, 9, 12, 10), takeBody(head));
       if (head.contains("\nconnection: close")) {
@@ -54,9 +79,13 @@ public final class KeepAliveConnection implements AutoCloseable {
       }
       return reply;
     } catch (IOException e) {
-      close();
-      return new Reply(Tally.NO_ANSWER, "");
+      return broken();
     }
+  }
+
+  private Reply broken() {
+    close();
+    return new Reply(Tally.NO_ANSWER, "");
   }
 
   private String takeBody(String head) throws IOException {

@@ -26,7 +26,22 @@ final class RecordingClient implements AutoCloseable {
 
   void get(AccountHistory account) {
     long acknowledged = account.acknowledged();
-    Reply reply = call(traffic.reads(), 200, 404, () -> connection.get("/balance/" + account.id()));
+    Reply reply = call(traffic.reads(), 200, 404, () -> connection.get(path(account)));
+    recordRead(account, acknowledged, reply);
+  }
+
+  void getPipelined(List<AccountHistory> accounts) {
+    long[] acknowledged = accounts.stream().mapToLong(AccountHistory::acknowledged).toArray();
+    long start = System.nanoTime();
+    List<Reply> replies =
+        connection.getPipelined(accounts.stream().map(RecordingClient::path).toList());
+    for (int i = 0; i < replies.size(); i++) {
+      Reply reply = count(traffic.reads(), 200, 404, start, replies.get(i));
+      recordRead(accounts.get(i), acknowledged[i], reply);
+    }
+  }
+
+  private static void recordRead(AccountHistory account, long acknowledged, Reply reply) {
     if (reply.status() == 200) {
       account.read(acknowledged, version(reply), cents(field(reply.body(), "\"balance\":")));
     } else if (reply.status() == 404) {
@@ -91,7 +106,10 @@ final class RecordingClient implements AutoCloseable {
 
   private static Reply call(Tally tally, int success, int otherSuccess, Supplier<Reply> request) {
     long start = System.nanoTime();
-    Reply reply = request.get();
+    return count(tally, success, otherSuccess, start, request.get());
+  }
+
+  private static Reply count(Tally tally, int success, int otherSuccess, long start, Reply reply) {
     int status = reply.status();
     tally.count(status, status == success || status == otherSuccess, System.nanoTime() - start);
     if (status == Tally.NO_ANSWER) {

@@ -133,7 +133,7 @@ public final class Run implements AutoCloseable {
     private void step() {
       int choice = random.nextInt(mix.total());
       if (choice < mix.gets()) {
-        own.get(anyAccount());
+        get();
       } else if (choice < mix.gets() + mix.batches()) {
         own.batch(Stream.generate(this::anyAccount).limit(BATCH_SIZE).distinct().toList());
       } else if (choice < mix.gets() + mix.batches() + mix.puts()) {
@@ -142,6 +142,14 @@ public final class Run implements AutoCloseable {
         create();
       } else {
         delete(oldAccount());
+      }
+    }
+
+    private void get() {
+      if (mix.pipeline() == 1) {
+        own.get(anyAccount());
+      } else {
+        own.getPipelined(Stream.generate(this::anyAccount).limit(mix.pipeline()).toList());
       }
     }
 

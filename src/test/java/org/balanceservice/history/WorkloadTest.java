@@ -22,20 +22,29 @@ class WorkloadTest {
 
   @Test
   void aServiceThatInvalidatesItsCachePasses() throws IOException {
-    assertThat(check(true).isClean()).isTrue();
+    assertThat(check(true, 1).isClean()).isTrue();
   }
 
   @Test
   void aServiceThatNeverInvalidatesItsCacheIsCaught() throws IOException {
-    assertThat(check(false).stale()).isPositive();
+    assertThat(check(false, 1).stale()).isPositive();
   }
 
-  private Verdict check(boolean invalidates) throws IOException {
+  @Test
+  void pipelinedAnswersAreMatchedToTheirAccounts() throws IOException {
+    assertThat(check(true, 4).isClean()).isTrue();
+  }
+
+  private Verdict check(boolean invalidates, int pipeline) throws IOException {
     var server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     server.createContext("/balance/", exchange -> answer(exchange, invalidates));
     server.start();
     int port = server.getAddress().getPort();
-    try (Run run = Workload.on(port).accounts(1).clients(4, Mix.getsAndPuts(1, 1)).start()) {
+    try (Run run =
+        Workload.on(port)
+            .accounts(2)
+            .clients(4, Mix.getsAndPuts(1, 1).pipelining(pipeline))
+            .start()) {
       await().atMost(Duration.ofMinutes(1)).until(() -> run.traffic().writes().succeeded() > 20);
       return Checker.check(run.stop());
     } finally {
