@@ -3,14 +3,15 @@ package org.balanceservice.settings;
 import java.time.Duration;
 import java.util.Currency;
 import java.util.List;
+import java.util.stream.Stream;
 import org.balanceservice.account.Money;
 import org.balanceservice.account.Refusal;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.boot.context.properties.bind.DefaultValue;
 
-/** Everything under {@code balance.*}. A bad value stops the start with a message that names it. */
-@ConfigurationProperties(prefix = "balance", ignoreUnknownFields = false)
+/** Everything under {@code balance.*}. {@link SettingsCheck} reports a bad name or value. */
+@ConfigurationProperties("balance")
 public record BalanceSettings(
     @DefaultValue ApiKeys apiKeys,
     @DefaultValue("CNY") String defaultCurrency,
@@ -34,13 +35,26 @@ public record BalanceSettings(
     return Money.parseCurrency(defaultCurrency);
   }
 
-  /** Bearer keys by scope. They are checked where they are used, so that no error prints them. */
+  /** Bearer keys by scope. No message may quote one. */
   public record ApiKeys(
       @DefaultValue List<String> monitor,
       @DefaultValue List<String> read,
       @DefaultValue List<String> adjust,
       @DefaultValue List<String> write,
       @DefaultValue List<String> admin) {
+    public ApiKeys {
+      requireKeys("monitor", monitor);
+      requireKeys("read", read);
+      requireKeys("adjust", adjust);
+      requireKeys("write", write);
+      requireKeys("admin", admin);
+    }
+
+    /** Whether any scope has a key. */
+    public boolean any() {
+      return Stream.of(monitor, read, adjust, write, admin).anyMatch(keys -> !keys.isEmpty());
+    }
+
     @Override
     public String toString() {
       return "ApiKeys[hidden]";
@@ -85,6 +99,14 @@ public record BalanceSettings(
     public Loads {
       require(maxLoads >= 1 && maxLoads <= 1000, "balance.database.max-loads must be 1 to 1000");
     }
+  }
+
+  private static void requireKeys(String scope, List<String> keys) {
+    require(
+        keys.stream().allMatch(key -> key.matches("[!-~]{32,}")),
+        "each key in balance.api-keys."
+            + scope
+            + " must be at least 32 printable ASCII characters with no space");
   }
 
   private static void requireBetween(String name, Duration value, Duration least, Duration most) {

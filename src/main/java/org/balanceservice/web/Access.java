@@ -18,7 +18,6 @@ import org.springframework.stereotype.Component;
 /** Decides who may send a request: the holder of a key or, with no keys set, a local caller. */
 @Component
 final class Access {
-  private static final Pattern KEY = Pattern.compile("[!-~]{32,}");
   private static final String BEARER = "Bearer ";
   private static final List<String> FORWARDING =
       List.of(
@@ -28,8 +27,7 @@ final class Access {
           "X-Forwarded-Proto",
           "X-Real-IP",
           "Via");
-  private static final Pattern AUTHORITY =
-      Pattern.compile("(?:https?://)?(\\[[^\\]]*\\]|[^:]*)(?::[0-9]*)?");
+  private static final Pattern AUTHORITY = Pattern.compile("(\\[[^\\]]*\\]|[^:]*)(?::[0-9]*)?");
 
   /** A request's headers by name. */
   interface Headers {
@@ -70,7 +68,7 @@ final class Access {
     local = new Caller("", Scope.ADMIN, settings.rateLimit());
   }
 
-  /** Throws a {@link Refusal} unless the request may go on. */
+  /** Throws a refusal unless the request may go on. */
   void check(Scope needed, Headers headers) {
     if (callers.isEmpty()) {
       checkLocal(headers);
@@ -143,12 +141,6 @@ final class Access {
 
   private void add(List<String> keys, Scope scope, BalanceSettings settings) {
     for (String key : keys) {
-      if (!KEY.matcher(key).matches()) {
-        throw new IllegalArgumentException(
-            "Each key in balance.api-keys."
-                + scope.label()
-                + " must be at least 32 printable ASCII characters with no space");
-      }
       callers.add(new Caller(key, scope, settings.rateLimit()));
     }
   }

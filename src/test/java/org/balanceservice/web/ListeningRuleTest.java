@@ -1,0 +1,63 @@
+package org.balanceservice.web;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.util.HashMap;
+import java.util.Map;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.boot.SpringApplication;
+import org.springframework.core.env.AbstractEnvironment;
+import org.springframework.core.env.MapPropertySource;
+
+class ListeningRuleTest {
+  private final Map<String, Object> settings = new HashMap<>();
+
+  @ParameterizedTest
+  @CsvSource({
+    "false, false, , 127.0.0.1",
+    "true, false, , 127.0.0.1",
+    "false, true, , 127.0.0.1",
+    "false, false, '', 127.0.0.1",
+    "false, false, ::1, ::1",
+    "true, true, , ",
+    "true, true, 0.0.0.0, 0.0.0.0"
+  })
+  void onlyKeysAndADatasourceTogetherOpenOtherAddresses(
+      boolean keys, boolean datasource, String given, String listensOn) {
+    assertThat(address(keys, datasource, given)).isEqualTo(listensOn);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"false, false, 0.0.0.0", "true, false, ::", "false, true, 192.0.2.1"})
+  void anotherAddressIsRefusedWithoutBoth(boolean keys, boolean datasource, String given) {
+    assertThatThrownBy(() -> address(keys, datasource, given))
+        .hasMessageContaining("loopback only");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "management.server.port",
+        "server.servlet.context-path",
+        "spring.mvc.servlet.path"
+      })
+  void aSettingThatWouldMoveEndpointsPastTheAccessRulesIsRefused(String name) {
+    settings.put(name, "1");
+    assertThatThrownBy(() -> address(true, true, null)).hasMessageContaining(name);
+  }
+
+  private String address(boolean keys, boolean datasource, String given) {
+    settings.put("balance.api-keys.monitor", keys ? "k".repeat(32) : "");
+    settings.put("spring.datasource.url", datasource ? "jdbc:h2:file:./balance" : "");
+    if (given != null) {
+      settings.put("server.address", given);
+    }
+    var environment = new AbstractEnvironment() {};
+    environment.getPropertySources().addFirst(new MapPropertySource("test", settings));
+    new ListeningRule().postProcessEnvironment(environment, new SpringApplication());
+    return environment.getProperty("server.address");
+  }
+}
