@@ -1,5 +1,6 @@
 package org.balanceservice.account;
 
+import com.google.common.base.Ascii;
 import java.math.BigDecimal;
 import java.util.Currency;
 import java.util.regex.Matcher;
@@ -60,6 +61,10 @@ public record Money(BigDecimal amount, Currency currency) {
 
   /** Reads an ISO 4217 code. Codes with no minor unit, such as gold's, are not money here. */
   public static Currency parseCurrency(String code) {
+    // Java 17 takes "EUr" for a currency of its own, which would never equal EUR.
+    if (!Ascii.toUpperCase(code).equals(code)) {
+      throw notACurrency(code);
+    }
     Currency currency;
     try {
       currency = Currency.getInstance(code);
