@@ -1,0 +1,102 @@
+package org.balanceservice;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class ArchitectureTest {
+  private static final String ROOT = "org.balanceservice";
+
+  /** From the top. A package may use those in the rows below its own. */
+  private static final List<List<String>> LAYERS =
+      List.of(
+          List.of("web"),
+          List.of("service"),
+          List.of("retry"),
+          List.of("cache", "store"),
+          List.of("freshness", "csv"),
+          List.of("settings", "concurrent"),
+          List.of("account"));
+
+  private static final JavaClasses MAIN =
+      new ClassFileImporter()
+          .withImportOption(new ImportOption.DoNotIncludeTests())
+          .importPackages(ROOT);
+
+  @Test
+  void dependenciesPointDown() {
+    for (int row = 0; row < LAYERS.size(); row++) {
+      for (String name : LAYERS.get(row)) {
+        Stream<String> notBelow = LAYERS.stream().limit(row + 1).flatMap(List::stream);
+        noClasses()
+            .that()
+            .resideInAPackage(within(name))
+            .should()
+            .dependOnClassesThat()
+            .resideInAnyPackage(within(notBelow.filter(other -> !other.equals(name))))
+            .check(MAIN);
+      }
+    }
+  }
+
+  @Test
+  void everyPackageHasALayer() {
+    classes()
+        .that()
+        .resideOutsideOfPackage(ROOT)
+        .should()
+        .resideInAnyPackage(within(LAYERS.stream().flatMap(List::stream)))
+        .check(MAIN);
+  }
+
+  @Test
+  void noPackagesFormACycle() {
+    slices().matching(ROOT + ".(**)").should().beFreeOfCycles().check(MAIN);
+  }
+
+  @Test
+  void csvKnowsOnlyAccounts() {
+    noClasses()
+        .that()
+        .resideInAPackage(within("csv"))
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(within(Stream.of("settings", "concurrent")))
+        .check(MAIN);
+  }
+
+  /** So that the simulation can run the real protocol. */
+  @Test
+  void freshnessIsPlainJavaWithNoIo() {
+    classes()
+        .that()
+        .resideInAPackage(within("freshness"))
+        .should()
+        .onlyDependOnClassesThat()
+        .resideInAnyPackage(
+            within("freshness"),
+            within("account"),
+            "java.lang..",
+            "java.time..",
+            "java.util..",
+            "org.jspecify..",
+            "com.google.common.collect",
+            "com.google.common.util.concurrent")
+        .check(MAIN);
+  }
+
+  private static String within(String name) {
+    return ROOT + "." + name + "..";
+  }
+
+  private static String[] within(Stream<String> names) {
+    return names.map(ArchitectureTest::within).toArray(String[]::new);
+  }
+}
