@@ -14,6 +14,8 @@ import org.balanceservice.service.StatusReport;
 import org.balanceservice.service.WarmUp;
 import org.balanceservice.store.WarmUpJobs.Progress;
 import org.springframework.http.CacheControl;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
@@ -35,7 +37,7 @@ final class AdminController {
 
   @GetMapping("/admin/status")
   ResponseEntity<Status> status() {
-    return ResponseEntity.ok().cacheControl(CacheControl.noStore()).body(report.now());
+    return json(HttpStatus.OK).body(report.now());
   }
 
   @PostMapping("/admin/warm-up")
@@ -52,7 +54,7 @@ final class AdminController {
         ids.isPresent()
             ? warmUp.ofIds(ids.get().stream().map(AccountId::new).toList())
             : warmUp.ofRecent(recent.orElseThrow().intValue());
-    return ResponseEntity.accepted().location(URI.create("/admin/warm-up/" + job.id())).body(job);
+    return json(HttpStatus.ACCEPTED).location(URI.create("/admin/warm-up/" + job.id())).body(job);
   }
 
   @GetMapping("/admin/warm-up/{job}")
@@ -64,11 +66,18 @@ final class AdminController {
                 () ->
                     Problem.NOT_FOUND.because(
                         "There is no such warm-up. Progress is kept for a day."));
-    return ResponseEntity.ok().cacheControl(CacheControl.noStore()).body(progress);
+    return json(HttpStatus.OK).body(progress);
   }
 
   @PostMapping("/admin/cache/flush")
   CompletableFuture<ResponseEntity<Void>> flush() {
     return flush.flush().thenApply(done -> ResponseEntity.noContent().build());
+  }
+
+  /** With the type fixed, no Accept header can turn work that was done into a 406. */
+  private static ResponseEntity.BodyBuilder json(HttpStatus status) {
+    return ResponseEntity.status(status)
+        .contentType(MediaType.APPLICATION_JSON)
+        .cacheControl(CacheControl.noStore());
   }
 }

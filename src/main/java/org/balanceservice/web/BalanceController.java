@@ -6,6 +6,7 @@ import java.util.List;
 import org.balanceservice.account.AccountId;
 import org.balanceservice.account.Problem;
 import org.balanceservice.store.History;
+import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
@@ -61,6 +62,7 @@ final class BalanceController {
       throw Problem.INVALID_PARAMETER.because("'limit' must be 1 to " + MAX_LINES + ".");
     }
     return ResponseEntity.ok()
+        .contentType(MediaType.APPLICATION_JSON)
         .header("Cache-Control", "private, no-cache")
         .body(new Changes(history.before(account, before, limit)));
   }

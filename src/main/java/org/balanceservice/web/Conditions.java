@@ -2,7 +2,9 @@ package org.balanceservice.web;
 
 import com.google.common.base.Splitter;
 import com.google.common.primitives.Longs;
+import jakarta.servlet.http.HttpServletRequest;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.regex.Matcher;
@@ -28,14 +30,16 @@ final class Conditions {
   }
 
   /** A condition that can't be read is refused: ignoring it would overwrite what it protects. */
-  static Write.Conditions ofWrite(Access.Headers headers) {
-    String key = headers.get("Idempotency-Key");
-    if (key != null && !KEY.matcher(key).matches()) {
+  static Write.Conditions ofWrite(HttpServletRequest request) {
+    List<String> keys = Collections.list(request.getHeaders("Idempotency-Key"));
+    if (keys.size() > 1 || !keys.stream().allMatch(KEY.asMatchPredicate())) {
       throw Problem.INVALID_HEADER.because(
-          "An Idempotency-Key is 1 to 255 printable ASCII characters.");
+          "Send one Idempotency-Key, of 1 to 255 printable ASCII characters.");
     }
     return new Write.Conditions(
-        versions(headers, "If-Match"), versions(headers, "If-None-Match"), key);
+        versions(request, "If-Match"),
+        versions(request, "If-None-Match"),
+        keys.isEmpty() ? null : keys.get(0));
   }
 
   /** A tag that can't be read matches nothing, which only costs the caller a body. */
@@ -64,11 +68,13 @@ final class Conditions {
   }
 
   /** Weak tags count too: a compressing proxy weakens ours, and a version is exact either way. */
-  private static @Nullable Versions versions(Access.Headers headers, String name) {
-    String value = headers.get(name);
-    if (value == null) {
+  private static @Nullable Versions versions(HttpServletRequest request, String name) {
+    if (request.getHeader(name) == null) {
       return null;
-    } else if (value.equals("*")) {
+    }
+    // A header that is sent twice counts as one list, so that neither half is ignored.
+    String value = String.join(",", Collections.list(request.getHeaders(name)));
+    if (value.equals("*")) {
       return Versions.ANY;
     }
     List<Long> listed = new ArrayList<>();

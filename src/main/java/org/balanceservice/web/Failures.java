@@ -15,6 +15,7 @@ import org.springframework.http.ResponseEntity;
 import org.springframework.web.ErrorResponse;
 import org.springframework.web.bind.annotation.ExceptionHandler;
 import org.springframework.web.bind.annotation.RestControllerAdvice;
+import org.springframework.web.context.request.async.AsyncRequestNotUsableException;
 import org.springframework.web.method.annotation.MethodArgumentTypeMismatchException;
 
 /** Turns whatever went wrong into a problem document. No stack trace ever reaches a caller. */
@@ -32,7 +33,11 @@ final class Failures {
   @ExceptionHandler
   @Nullable ResponseEntity<byte[]> handle(Exception failure, HttpServletResponse response)
       throws Exception {
-    if (response.isCommitted()) {
+    if (failure instanceof AsyncRequestNotUsableException
+        || (response.isCommitted() && response.getStatus() >= 400)) {
+      // The caller has gone, or Tomcat has found the body broken and answers for itself.
+      return null;
+    } else if (response.isCommitted()) {
       // Only a broken connection can still tell the caller that the answer is incomplete.
       throw failure;
     }

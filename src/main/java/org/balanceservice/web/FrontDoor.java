@@ -7,6 +7,7 @@ import org.apache.catalina.connector.Response;
 import org.apache.catalina.valves.ValveBase;
 import org.balanceservice.account.AccountId;
 import org.balanceservice.account.Problem;
+import org.balanceservice.account.Refusal;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
@@ -67,13 +68,14 @@ final class FrontDoor extends ValveBase {
           return reads.one(new AccountId(id), request::getHeader);
         }
       }
-      if (path.indexOf(';') >= 0) {
-        // Spring MVC would drop the rest of the segment, and act on an account that was not named.
-        throw Problem.INVALID_ACCOUNT_ID.because(
-            "A path may not contain ';', which is not part of any account id.");
-      }
+      checkSpelling(path);
     } catch (RuntimeException e) {
       return failures.replyTo(e);
+    }
+    String type = request.getHeader("Content-Type");
+    if (type != null && type.contains("*")) {
+      // It names no type, and Spring MVC can trip over it after a write has committed.
+      request.getCoyoteRequest().getMimeHeaders().removeHeader("Content-Type");
     }
     if (needed == Scope.NONE) {
       response.setHeader("X-Content-Type-Options", "nosniff");
@@ -84,5 +86,19 @@ final class FrontDoor extends ValveBase {
               : PAGE_POLICY);
     }
     return null;
+  }
+
+  /**
+   * Spring MVC would drop a segment's end from a ';' on, and so act on an account that was not
+   * named. For an empty segment it would answer 404, which a caller takes for "no such account".
+   */
+  private static void checkSpelling(String path) {
+    if (path.startsWith(ONE_ACCOUNT)
+        && (path.endsWith("/") || path.contains("//") || path.contains(";"))) {
+      throw Problem.INVALID_ACCOUNT_ID.because(
+          Refusal.quote(path) + " names no account: an id is never empty and has no '/' or ';'.");
+    } else if (path.contains(";")) {
+      throw Problem.MALFORMED_REQUEST.because("A path may not contain ';'.");
+    }
   }
 }

@@ -15,7 +15,7 @@ enum Scope {
   private static final Pattern PUBLIC =
       Pattern.compile(
           "/|/index\\.html|/favicon\\.ico|/swagger-ui\\.html|/v3/api-docs(/swagger-config)?"
-              + "|/actuator/health/(liveness|readiness)"
+              + "|/actuator/health(/liveness|/readiness)?"
               + "|/(console|swagger-ui)(/[\\w-]+(\\.[\\w-]+)*)+");
 
   /**

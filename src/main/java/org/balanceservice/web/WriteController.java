@@ -4,7 +4,6 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
 import jakarta.servlet.http.HttpServletRequest;
 import java.math.BigDecimal;
-import java.util.Collections;
 import java.util.Currency;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
@@ -47,7 +46,7 @@ final class WriteController {
   CompletableFuture<ResponseEntity<byte[]>> set(
       @PathVariable String id, HttpServletRequest request) {
     AccountId account = new AccountId(id);
-    Write.Conditions given = conditions(request);
+    Write.Conditions given = Conditions.ofWrite(request);
     JsonBody body = JsonBody.read(request, "balance", "currency", "version", "accountId");
     if (!body.text("accountId").orElse(id).equals(id)) {
       throw JsonBody.invalid("The field 'accountId' names another account than the path does.");
@@ -68,7 +67,7 @@ final class WriteController {
   CompletableFuture<ResponseEntity<byte[]>> adjust(
       @PathVariable String id, HttpServletRequest request) {
     AccountId account = new AccountId(id);
-    Write.Conditions conditions = conditions(request);
+    Write.Conditions conditions = Conditions.ofWrite(request);
     if (conditions.idempotencyKey() == null) {
       throw Problem.IDEMPOTENCY_KEY_REQUIRED.because(
           "An adjustment needs an Idempotency-Key header, so that a retry can't apply it twice.");
@@ -97,7 +96,12 @@ final class WriteController {
       @PathVariable String id, HttpServletRequest request) {
     return submit(
         new Write(
-            new AccountId(id), Operation.DELETE, BigDecimal.ZERO, null, null, conditions(request)));
+            new AccountId(id),
+            Operation.DELETE,
+            BigDecimal.ZERO,
+            null,
+            null,
+            Conditions.ofWrite(request)));
   }
 
   private CompletableFuture<ResponseEntity<byte[]>> submit(Write write) {
@@ -124,15 +128,6 @@ final class WriteController {
       reply.with("ETag", Conditions.etag(balance));
     }
     return receipt.replayed() ? reply.with("Idempotent-Replayed", "true") : reply;
-  }
-
-  /** A header that is sent twice counts as one list, so that neither half is ignored. */
-  private static Write.Conditions conditions(HttpServletRequest request) {
-    return Conditions.ofWrite(
-        name ->
-            request.getHeader(name) == null
-                ? null
-                : String.join(",", Collections.list(request.getHeaders(name))));
   }
 
   private static @Nullable Currency currency(JsonBody body) {
