@@ -46,6 +46,17 @@ management:
     readinessstate.enabled: true
   metrics.data.repository.autotime.enabled: false
 
+springdoc:
+  # The description is openapi.yaml, so no controller is scanned.
+  packages-to-scan: org.balanceservice.web.openapi
+  # Otherwise each Accept-Language that anyone sends would get a cached copy of its own.
+  allowed-locales: en
+  swagger-ui:
+    # The page must ask no other site for anything.
+    disable-swagger-default-url: true
+    validator-url: none
+    display-request-duration: true
+
 logging.level:
   # It would quote a malformed header line, which may hold a key.
   org.apache.coyote.http11.Http11Processor: warn
