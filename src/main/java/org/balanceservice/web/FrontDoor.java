@@ -5,6 +5,7 @@ import java.io.IOException;
 import org.apache.catalina.connector.Request;
 import org.apache.catalina.connector.Response;
 import org.apache.catalina.valves.ValveBase;
+import org.apache.tomcat.util.http.MimeHeaders;
 import org.balanceservice.account.AccountId;
 import org.balanceservice.account.Problem;
 import org.balanceservice.account.Refusal;
@@ -72,11 +73,7 @@ final class FrontDoor extends ValveBase {
     } catch (RuntimeException e) {
       return failures.replyTo(e);
     }
-    String type = request.getHeader("Content-Type");
-    if (type != null && type.contains("*")) {
-      // It names no type, and Spring MVC can trip over it after a write has committed.
-      request.getCoyoteRequest().getMimeHeaders().removeHeader("Content-Type");
-    }
+    dropIdleHeaders(request, path);
     if (needed == Scope.NONE) {
       response.setHeader("X-Content-Type-Options", "nosniff");
       response.setHeader(
@@ -99,6 +96,21 @@ final class FrontDoor extends ValveBase {
           Refusal.quote(path) + " names no account: an id is never empty and has no '/' or ';'.");
     } else if (path.contains(";")) {
       throw Problem.MALFORMED_REQUEST.because("A path may not contain ';'.");
+    }
+  }
+
+  /**
+   * The API's answers have one type each, and a wildcard names no type. Spring MVC would still parse
+   * these headers, and could fail a request over them after its work was done.
+   */
+  private static void dropIdleHeaders(Request request, String path) {
+    MimeHeaders headers = request.getCoyoteRequest().getMimeHeaders();
+    if (path.startsWith("/balance") || path.startsWith("/admin/")) {
+      headers.removeHeader("Accept");
+    }
+    String type = headers.getHeader("Content-Type");
+    if (type != null && type.contains("*")) {
+      headers.removeHeader("Content-Type");
     }
   }
 }

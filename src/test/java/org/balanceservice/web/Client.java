@@ -2,6 +2,7 @@ package org.balanceservice.web;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.net.InetAddress;
 import java.net.Socket;
 import java.net.http.HttpHeaders;
 import java.nio.charset.StandardCharsets;
@@ -14,7 +15,6 @@ import java.util.UUID;
 import org.balanceservice.account.Problem;
 import org.balanceservice.testing.Answer;
 import org.balanceservice.testing.Api;
-import org.balanceservice.testing.Ports;
 import org.balanceservice.testing.Unchecked;
 
 /** What the HTTP tests need beyond {@link Api}. */
@@ -70,7 +70,7 @@ public final class Client {
     lines.addAll(List.of("Connection: close", "", body));
     return Unchecked.get(
         () -> {
-          try (Socket socket = new Socket(Ports.HOST, port)) {
+          try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
             socket.setSoTimeout(60_000);
             socket
                 .getOutputStream()
