@@ -70,7 +70,7 @@ x-shared-problems:
 paths:
   /balance/{id}:
     parameters:
-      - &id {$ref: "#/components/parameters/id"}
+      - &id {name: id, in: path, required: true, schema: {type: string, pattern: &idRule "^[A-Za-z0-9][A-Za-z0-9._:@-]{0,63}$"}, example: "42"}
     get:
       tags: [Balances]
       operationId: getBalance
@@ -365,7 +365,6 @@ components:
         each includes those before it. With no keys set, the service needs none and serves loopback only.
 
   parameters:
-    id: {name: id, in: path, required: true, schema: *accountId, example: "42"}
     Cache-Control:
       name: Cache-Control
       in: header
@@ -409,7 +408,7 @@ components:
     AccountId:
       type: string
       description: Case-sensitive.
-      pattern: "^[A-Za-z0-9][A-Za-z0-9._:@-]{0,63}$"
+      pattern: *idRule
       examples: ["42"]
     Amount:
       type: string

@@ -100,8 +100,8 @@ final class FrontDoor extends ValveBase {
   }
 
   /**
-   * The API's answers have one type each, and a wildcard names no type. Spring MVC would still parse
-   * these headers, and could fail a request over them after its work was done.
+   * The API's answers have one type each, and a wildcard names no type. Spring MVC would still
+   * parse these headers, and could fail a request over them after its work was done.
    */
   private static void dropIdleHeaders(Request request, String path) {
     MimeHeaders headers = request.getCoyoteRequest().getMimeHeaders();
