@@ -45,7 +45,7 @@ public final class History {
     return limit
         .read(
             () ->
-                rows.findByAccountIdAndVersionLessThanOrderByVersionDesc(
+                rows.findByAccountIdAndVersionLessThanOrderByAccountIdDescVersionDesc(
                     id.value(), version, Limit.of(count)))
         .stream()
         .map(HistoryRow::toLine)
