@@ -1,9 +1,11 @@
 package org.balanceservice.store;
 
 import com.google.common.util.concurrent.Uninterruptibles;
+import java.lang.reflect.Method;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.Objects;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import javax.sql.DataSource;
@@ -13,7 +15,9 @@ import org.balanceservice.concurrent.Worker;
 import org.h2.engine.SessionLocal;
 import org.h2.jdbc.JdbcConnection;
 import org.h2.mvstore.MVStore;
+import org.h2.mvstore.RandomAccessStore;
 import org.slf4j.LoggerFactory;
+import org.springframework.util.ReflectionUtils;
 
 /**
  * H2 shows a commit at once and writes it later. This syncs it, and holds readers back till then.
@@ -25,6 +29,13 @@ final class H2Durability implements Durability {
    */
   private static final Duration RETENTION = Duration.ofMillis(600);
 
+  /**
+   * Recovery follows a chain of up to 20 chunks from the file's header. None of them may be
+   * overwritten, however slowly they were written.
+   */
+  private static final int VERSIONS_KEPT = 32;
+
+  private static final Method WRITE_HEADER = headerWriter();
   private static final Duration SYNC_PAUSE = Duration.ofMillis(200);
   private static final Duration LONGEST_WAIT = Duration.ofSeconds(3);
 
@@ -42,6 +53,7 @@ final class H2Durability implements Durability {
     }
     if (store.isPersistent()) {
       store.setRetentionTime((int) RETENTION.toMillis());
+      store.setVersionsToKeep(VERSIONS_KEPT);
       syncer.every(SYNC_PAUSE, store::sync);
     }
   }
@@ -81,7 +93,7 @@ final class H2Durability implements Durability {
     try {
       if (store.isPersistent()) {
         store.commit();
-        store.executeFilestoreOperation(store::sync);
+        store.executeFilestoreOperation(this::syncChunksAndHeader);
       }
     } catch (RuntimeException e) {
       // What is visible may now never reach the disk, and a later sync can't prove otherwise.
@@ -91,6 +103,27 @@ final class H2Durability implements Durability {
     if (broken) {
       throw cannotSync();
     }
+  }
+
+  /**
+   * When H2 2.5.252 puts a chunk into reused space, it points the header at the chunk before. After
+   * a crash it then never finds the new one, synced or not. So the header is written again, once
+   * the chunk that it will name is on disk.
+   */
+  private void syncChunksAndHeader() {
+    store.sync();
+    ReflectionUtils.invokeMethod(WRITE_HEADER, store.getFileStore());
+    store.sync();
+  }
+
+  /** H2 has no public way to write the header. A version without this one stops the start. */
+  private static Method headerWriter() {
+    Method method =
+        Objects.requireNonNull(
+            ReflectionUtils.findMethod(RandomAccessStore.class, "writeStoreHeader"),
+            "This version of H2 is not supported");
+    ReflectionUtils.makeAccessible(method);
+    return method;
   }
 
   private static Refusal cannotSync() {

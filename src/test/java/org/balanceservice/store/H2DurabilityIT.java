@@ -22,6 +22,7 @@ import org.balanceservice.testing.Api;
 import org.balanceservice.testing.ServiceContext;
 import org.balanceservice.testing.ServiceProcess;
 import org.balanceservice.testing.Setup;
+import org.balanceservice.testing.Unchecked;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.springframework.boot.convert.DurationStyle;
@@ -32,6 +33,9 @@ class H2DurabilityIT {
   private static final int KILLS = 3;
   private static final Duration STEADY_FOR =
       DurationStyle.detectAndParse(System.getProperty("h2.duration", "10s"));
+
+  /** Bounds the rate, and with it the slack that a fast disk would need. */
+  private static final Duration PAUSE = Duration.ofMillis(2);
 
   /** Each write adds a row of history and one of the change log, with their index entries. */
   private static final long BYTES_PER_WRITE = 1_000;
@@ -84,6 +88,7 @@ class H2DurabilityIT {
         long end = System.nanoTime() + STEADY_FOR.toNanos() / 10;
         for (; System.nanoTime() - end < 0; writes++) {
           set(queue, random.nextInt(10_000), writes).join();
+          Unchecked.sleep(PAUSE);
         }
         long size = Files.size(directory.resolve("balance.mv.db"));
         System.out.printf("After %d writes the H2 file has %.1f MB%n", writes, size / 1e6);
