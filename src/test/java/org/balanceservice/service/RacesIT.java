@@ -9,31 +9,12 @@ import java.util.OptionalLong;
 import java.util.concurrent.FutureTask;
 import org.balanceservice.account.AccountId;
 import org.balanceservice.testing.Answer;
-import org.balanceservice.testing.Api;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The interleavings that make plain cache-aside stale, or lose an update, each forced to occur. */
-class RacesIT {
-  private static Pair pair;
-  private static Api a;
-  private static Api b;
-
-  @BeforeAll
-  static void start() {
-    pair = Pair.start();
-    a = pair.a().api();
-    b = pair.b().api();
-  }
-
-  @AfterAll
-  static void stop() {
-    pair.close();
-  }
-
+class RacesIT extends OnAPair {
   @Test
   void fillThatLandsAfterAWriteIsNeverServed() {
     a.put("late", "1.00").expect(201);

@@ -6,29 +6,10 @@ import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.stream.IntStream;
 import org.balanceservice.testing.Answer;
-import org.balanceservice.testing.Api;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
 /** Each tier does its part, as the database's loads and Redis's contents show. */
-class ReadPathIT {
-  private static Pair pair;
-  private static Api a;
-  private static Api b;
-
-  @BeforeAll
-  static void start() {
-    pair = Pair.start();
-    a = pair.a().api();
-    b = pair.b().api();
-  }
-
-  @AfterAll
-  static void stop() {
-    pair.close();
-  }
-
+class ReadPathIT extends OnAPair {
   @Test
   void missLoadsOnceAndThenEachCacheAnswers() {
     a.put("tiers", "10.00").expect(201);

@@ -5,32 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.balanceservice.testing.Answer;
-import org.balanceservice.testing.Api;
 import org.balanceservice.testing.ServiceContext;
 import org.balanceservice.testing.Setup;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
 /** Filling the caches on purpose, and emptying them. */
-class WarmUpIT {
-  private static Pair pair;
-  private static Api a;
-  private static Api b;
-
-  @BeforeAll
-  static void start() {
-    pair = Pair.start();
-    a = pair.a().api();
-    b = pair.b().api();
-  }
-
-  @AfterAll
-  static void stop() {
-    pair.close();
-  }
-
+class WarmUpIT extends OnAPair {
   @Test
   void warmUpOfListedIdsShowsItsProgressOnTheOtherInstance() {
     insert("listed", 250);

@@ -4,9 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.List;
-import org.balanceservice.service.Pair;
-import org.balanceservice.testing.Api;
-import org.junit.jupiter.api.AfterAll;
+import org.balanceservice.service.OnAPair;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -14,23 +12,13 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** What an operator types into PostgreSQL is an ordinary change, or is refused. */
-class PlainSqlIT {
+class PlainSqlIT extends OnAPair {
   private static final String INSERT = "insert into account (id, balance, currency) ";
   private static final String RESETS = "select count(*) from change_log where account_id is null";
 
-  private static Pair pair;
-  private static Api api;
-
   @BeforeAll
-  static void start() {
-    pair = Pair.start();
-    api = pair.a().api();
-    api.put("kept", "1.00").expect(201);
-  }
-
-  @AfterAll
-  static void stop() {
-    pair.close();
+  static void createAccount() {
+    a.put("kept", "1.00").expect(201);
   }
 
   @AfterEach
@@ -47,7 +35,7 @@ class PlainSqlIT {
   @Test
   void insertUpdateAndUpsertShowOnBothInstancesAfterOneLease() {
     for (String id : List.of("updated", "upserted")) {
-      api.put(id, "10.00").expect(201);
+      a.put(id, "10.00").expect(201);
       pair.assertBothShow(id, "10.00");
     }
     pair.apis().forEach(each -> each.get("inserted").expect(404));
@@ -71,12 +59,12 @@ class PlainSqlIT {
 
   @Test
   void insertContinuesTheVersionsOfADeletedAccount() {
-    api.put("reborn", "0").expect(201);
-    api.delete("reborn").expect(204);
+    a.put("reborn", "0").expect(201);
+    a.delete("reborn").expect(204);
 
     sql(INSERT + "values ('reborn', 4, 'EUR')");
 
-    assertThat(api.adjust("reborn", "1", "k").expect(200).version()).isEqualTo(4);
+    assertThat(a.adjust("reborn", "1", "k").expect(200).version()).isEqualTo(4);
   }
 
   @Test
@@ -159,7 +147,7 @@ class PlainSqlIT {
   }
 
   private static List<String> history(String id) {
-    return api.history(id)
+    return a.history(id)
         .expect(200)
         .json()
         .required("changes")
