@@ -1,9 +1,6 @@
 package org.balanceservice.store;
 
 import com.google.common.collect.Lists;
-import jakarta.persistence.EntityManager;
-import jakarta.persistence.EntityManagerFactory;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -11,20 +8,16 @@ import java.util.Objects;
 import org.balanceservice.account.AccountId;
 import org.balanceservice.account.AccountSource;
 import org.balanceservice.account.Balance;
-import org.hibernate.Session;
-import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.stereotype.Component;
 
-/** Loads balances for the read path. */
+/** Loads balances for the read path. It uses plain JDBC, because JPA doubles the cost of a miss. */
 @Component
 final class AccountReader implements AccountSource {
-  private final EntityManagerFactory entities;
   private final LoadLimit limit;
   private final JdbcTemplate jdbc;
 
-  AccountReader(EntityManagerFactory entities, LoadLimit limit, Database database) {
-    this.entities = entities;
+  AccountReader(LoadLimit limit, Database database) {
     this.limit = limit;
     this.jdbc = database.jdbc(Pool.LOADS);
   }
@@ -33,30 +26,18 @@ final class AccountReader implements AccountSource {
   public List<Balance> load(List<AccountId> ids) {
     return limit.read(
         () -> {
-          Map<AccountId, Balance> found = existing(ids);
-          found.putAll(
-              Tombstones.absent(jdbc, ids.stream().filter(id -> !found.containsKey(id)).toList()));
-          return ids.stream().map(id -> Objects.requireNonNull(found.get(id))).toList();
+          Map<AccountId, Balance> found = new HashMap<>();
+          jdbc.query(
+                  "select id, version, balance, currency from account where id = any(?)",
+                  Sql.ACCOUNT,
+                  Sql.ids(ids))
+              .forEach(balance -> found.put(balance.id(), balance));
+          if (found.size() < ids.size()) {
+            found.putAll(
+                Tombstones.absent(
+                    jdbc, ids.stream().filter(id -> !found.containsKey(id)).toList()));
+          }
+          return List.copyOf(Lists.transform(ids, id -> Objects.requireNonNull(found.get(id))));
         });
-  }
-
-  /** One statement and no transaction, which would cost a second round trip. */
-  private Map<AccountId, Balance> existing(List<AccountId> ids) {
-    Map<AccountId, Balance> found = new HashMap<>();
-    try (EntityManager manager = entities.createEntityManager()) {
-      List<@Nullable AccountRow> rows =
-          ids.size() == 1
-              ? Collections.singletonList(manager.find(AccountRow.class, ids.get(0).value()))
-              : manager
-                  .unwrap(Session.class)
-                  .findMultiple(AccountRow.class, Lists.transform(ids, AccountId::value));
-      for (AccountRow row : rows) {
-        if (row != null) {
-          Balance balance = row.toBalance();
-          found.put(balance.id(), balance);
-        }
-      }
-    }
-    return found;
   }
 }

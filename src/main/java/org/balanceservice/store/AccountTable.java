@@ -33,7 +33,7 @@ final class AccountTable {
     jdbc.query(
             "select id, version, balance, currency from account where id = any(?) order by id for update"
                 + (locking == Locking.WAIT ? "" : " skip locked"),
-            (row, n) -> Sql.balance(new AccountId(row.getString(1)), row),
+            Sql.ACCOUNT,
             Sql.ids(ids))
         .forEach(state -> states.put(state.id(), state));
     if (locking == Locking.SKIP_HELD_AND_ABSENT) {

@@ -42,6 +42,10 @@ public enum Engine {
         session.add("set enable_bitmapscan = off");
         session.add("set jit = off");
       }
+      if (pool == Pool.LOADS || pool == Pool.WRITES) {
+        // Otherwise a statement with an array of ids is planned anew each time it runs.
+        session.add("set plan_cache_mode = force_generic_plan");
+      }
       session.add(
           pool == Pool.CHORES
               ? "set synchronous_commit = off"

@@ -10,11 +10,16 @@ import org.balanceservice.account.AccountId;
 import org.balanceservice.account.Balance;
 import org.balanceservice.account.Money;
 import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.core.RowMapper;
 
 /** Pieces of SQL, and of its parameters, that H2 and PostgreSQL both take. */
 final class Sql {
   /** The database's time, less a parameter in milliseconds. Instances' clocks may differ. */
   static final String AGO = "current_timestamp - cast(? as bigint) * interval '0.001' second";
+
+  /** Reads a row of {@code account} whose first column is the id. */
+  static final RowMapper<Balance> ACCOUNT =
+      (row, n) -> balance(new AccountId(row.getString(1)), row);
 
   private Sql() {}
 
