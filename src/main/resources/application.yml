@@ -61,6 +61,7 @@ logging.level:
   # It would quote a malformed header line, which may hold a key.
   org.apache.coyote.http11.Http11Processor: warn
   org.apache.catalina: warn
+  org.apache.catalina.loader: error
   org.flywaydb: warn
   org.flywaydb.core.internal.database.base.Database: error
   org.springframework.orm.jpa: warn

@@ -10,6 +10,7 @@ import org.balanceservice.account.Balance;
 import org.balanceservice.account.Refusal;
 import org.balanceservice.cache.Cached;
 import org.balanceservice.cache.Tiers;
+import org.balanceservice.concurrent.FewThreads;
 import org.balanceservice.freshness.Freshness;
 import org.balanceservice.freshness.Lease;
 import org.balanceservice.freshness.Time;
@@ -74,7 +75,11 @@ public final class ReadPath {
   private List<Lookup> readFresh(List<AccountId> ids, long now) {
     Lease lease = freshness.lease();
     List<Lookup> lookups = askMemory(ids, lease, now);
-    loader.load(Lookup.askRedis(tiers, Lookup.unanswered(lookups)));
+    List<Lookup> misses = Lookup.unanswered(lookups);
+    if (!misses.isEmpty()) {
+      FewThreads.aboutToWait();
+      loader.load(Lookup.askRedis(tiers, misses));
+    }
     return lookups;
   }
 

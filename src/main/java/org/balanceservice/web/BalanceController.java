@@ -1,6 +1,5 @@
 package org.balanceservice.web;
 
-import com.google.common.base.Splitter;
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.List;
 import org.balanceservice.account.AccountId;
@@ -16,7 +15,6 @@ import org.springframework.web.bind.annotation.RestController;
 /** Reads of balances and their history. */
 @RestController
 final class BalanceController {
-  private static final int MAX_IDS = 100;
   private static final int MAX_LINES = 1000;
 
   record Changes(List<History.Line> changes) {}
@@ -36,18 +34,7 @@ final class BalanceController {
 
   @GetMapping("/balance")
   ResponseEntity<byte[]> many(HttpServletRequest request) {
-    String[] lists = request.getParameterValues("ids");
-    if (lists == null) {
-      throw Problem.INVALID_PARAMETER.because("Name the accounts, as in /balance?ids=a,b,c.");
-    }
-    List<String> ids = Splitter.on(',').splitToList(String.join(",", lists));
-    if (ids.size() > MAX_IDS) {
-      throw Problem.TOO_MANY_IDS.because(
-          "A batch may name " + MAX_IDS + " ids, and this one names " + ids.size() + ".");
-    }
-    return reads
-        .many(ids.stream().distinct().map(AccountId::new).toList(), request::getHeader)
-        .toEntity();
+    return reads.many(request).toEntity();
   }
 
   @GetMapping("/balance/{id}/history")

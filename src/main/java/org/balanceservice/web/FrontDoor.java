@@ -6,16 +6,13 @@ import org.apache.catalina.connector.Request;
 import org.apache.catalina.connector.Response;
 import org.apache.catalina.valves.ValveBase;
 import org.apache.tomcat.util.http.MimeHeaders;
-import org.balanceservice.account.AccountId;
 import org.balanceservice.account.Problem;
 import org.balanceservice.account.Refusal;
-import org.jspecify.annotations.Nullable;
+import org.balanceservice.concurrent.FewThreads;
 import org.springframework.stereotype.Component;
 
 /**
- * The first thing that a request meets. It checks access for all of them, and itself answers the
- * plain GET of one account, because Spring MVC would cost more than everything else together. Any
- * other spelling of that request reaches the same {@link Reads} through {@link BalanceController}.
+ * The first thing that a request meets. It checks access, then offers it to the {@link Shortcuts}.
  */
 @Component
 final class FrontDoor extends ValveBase {
@@ -24,14 +21,14 @@ final class FrontDoor extends ValveBase {
       "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'; base-uri 'none'; form-action 'self'";
 
   private final Access access;
-  private final Reads reads;
+  private final Shortcuts shortcuts;
   private final Failures failures;
   private final Drain drain;
 
-  FrontDoor(Access access, Reads reads, Failures failures, Drain drain) {
+  FrontDoor(Access access, Shortcuts shortcuts, Failures failures, Drain drain) {
     super(true);
     this.access = access;
-    this.reads = reads;
+    this.shortcuts = shortcuts;
     this.failures = failures;
     this.drain = drain;
   }
@@ -39,19 +36,17 @@ final class FrontDoor extends ValveBase {
   @Override
   public void invoke(Request request, Response response) throws IOException, ServletException {
     // A request that Tomcat has rejected only gets its error. One that resumes was checked before.
-    Reply reply =
-        response.isError() || request.isAsync() || request.isAsyncDispatching()
-            ? null
-            : answer(request, response);
-    if (reply == null) {
+    if (response.isError()
+        || request.isAsync()
+        || request.isAsyncDispatching()
+        || !answer(request, response)) {
+      FewThreads.aboutToWait();
       getNext().invoke(request, response);
-    } else {
-      reply.send(response.getCoyoteResponse());
     }
   }
 
-  /** Null if the request may go on to the servlets. */
-  private @Nullable Reply answer(Request request, Response response) {
+  /** Returns false if the request goes on to the servlets. */
+  private boolean answer(Request request, Response response) throws IOException {
     String method = request.getMethod();
     String path = request.getRequestURI();
     Scope needed = Scope.neededFor(method, path);
@@ -63,15 +58,17 @@ final class FrontDoor extends ValveBase {
       if (needed != Scope.NONE) {
         drain.noteRequest();
       }
-      if (method.equals("GET") && path.startsWith(ONE_ACCOUNT)) {
-        String id = path.substring(ONE_ACCOUNT.length());
-        if (AccountId.isValid(id)) {
-          return reads.one(new AccountId(id), request::getHeader);
-        }
+      if (shortcuts.take(request, response)) {
+        return true;
       }
       checkSpelling(path);
     } catch (RuntimeException e) {
-      return failures.replyTo(e);
+      if (response.isError()) {
+        // Tomcat has found the body broken, and answers for itself.
+        return false;
+      }
+      failures.replyTo(e).send(response.getCoyoteResponse());
+      return true;
     }
     dropIdleHeaders(request, path);
     if (needed == Scope.NONE) {
@@ -82,7 +79,7 @@ final class FrontDoor extends ValveBase {
               ? PAGE_POLICY + "; style-src 'self' 'unsafe-inline'"
               : PAGE_POLICY);
     }
-    return null;
+    return false;
   }
 
   /**

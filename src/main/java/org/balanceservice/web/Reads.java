@@ -1,8 +1,10 @@
 package org.balanceservice.web;
 
+import com.google.common.base.Splitter;
 import com.google.common.collect.Lists;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
+import jakarta.servlet.http.HttpServletRequest;
 import java.io.ByteArrayOutputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.Collections;
@@ -13,6 +15,7 @@ import java.util.StringJoiner;
 import java.util.concurrent.ThreadLocalRandom;
 import org.balanceservice.account.AccountId;
 import org.balanceservice.account.Balance;
+import org.balanceservice.account.Problem;
 import org.balanceservice.account.Write;
 import org.balanceservice.service.Latency;
 import org.balanceservice.service.ReadPath;
@@ -25,6 +28,8 @@ import org.springframework.stereotype.Component;
 final class Reads {
   /** A histogram costs about as much as a near hit, so only a sample of reads is timed. */
   private static final int TIMED_ONE_IN = 16;
+
+  private static final int MAX_IDS = 100;
 
   private final ReadPath path;
   private final Timer timer;
@@ -53,8 +58,9 @@ final class Reads {
   }
 
   /** A batch is marked with its deepest tier and its greatest age. */
-  Reply many(List<AccountId> ids, Access.Headers headers) {
-    List<Reading> readings = read(ids, headers);
+  Reply many(HttpServletRequest request) {
+    List<AccountId> ids = ids(request);
+    List<Reading> readings = read(ids, request::getHeader);
     ByteArrayOutputStream body = new ByteArrayOutputStream(96 * ids.size());
     StringJoiner missing = new StringJoiner(",", "],\"missing\":[", "]}");
     body.writeBytes("{\"balances\":[".getBytes(StandardCharsets.ISO_8859_1));
@@ -74,6 +80,19 @@ final class Reads {
         Reply.json(200, body.toByteArray()),
         Collections.max(Lists.transform(readings, Reading::tier)),
         readings.stream().flatMapToLong(reading -> reading.ageSeconds().stream()).max());
+  }
+
+  private static List<AccountId> ids(HttpServletRequest request) {
+    String[] lists = request.getParameterValues("ids");
+    if (lists == null) {
+      throw Problem.INVALID_PARAMETER.because("Name the accounts, as in /balance?ids=a,b,c.");
+    }
+    List<String> ids = Splitter.on(',').splitToList(String.join(",", lists));
+    if (ids.size() > MAX_IDS) {
+      throw Problem.TOO_MANY_IDS.because(
+          "A batch may name " + MAX_IDS + " ids, and this one names " + ids.size() + ".");
+    }
+    return ids.stream().distinct().map(AccountId::new).toList();
   }
 
   private List<Reading> read(List<AccountId> ids, Access.Headers headers) {

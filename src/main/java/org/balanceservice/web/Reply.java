@@ -80,13 +80,26 @@ final class Reply {
 
   /** Writes straight to the connector, past the servlet layer's buffers and header parsing. */
   void send(Response response) throws IOException {
-    response.setStatus(status);
-    for (int i = 0; i < headers.size(); i += 2) {
-      response.getMimeHeaders().addValue(headers.get(i)).setString(headers.get(i + 1));
-    }
+    writeHead(response);
     if (body.length > 0) {
       response.setContentLength(body.length);
       response.doWrite(ByteBuffer.wrap(body));
+    }
+  }
+
+  /** Leaves a short reply in the servlet layer's buffer, and so never touches the socket. */
+  void buffer(org.apache.catalina.connector.Response response) throws IOException {
+    writeHead(response.getCoyoteResponse());
+    response.getOutputStream().write(body);
+  }
+
+  /** Headers go as bytes, because Tomcat would make an encoder and two buffers for each string. */
+  private void writeHead(Response response) {
+    response.setStatus(status);
+    for (int i = 0; i < headers.size(); i += 2) {
+      byte[] name = headers.get(i).getBytes(StandardCharsets.ISO_8859_1);
+      byte[] value = headers.get(i + 1).getBytes(StandardCharsets.ISO_8859_1);
+      response.getMimeHeaders().addValue(name, 0, name.length).setBytes(value, 0, value.length);
     }
   }
 }

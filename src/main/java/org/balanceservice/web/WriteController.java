@@ -1,24 +1,8 @@
 package org.balanceservice.web;
 
-import io.micrometer.core.instrument.MeterRegistry;
-import io.micrometer.core.instrument.Timer;
 import jakarta.servlet.http.HttpServletRequest;
-import java.math.BigDecimal;
-import java.util.Currency;
-import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
-import java.util.regex.Pattern;
 import org.balanceservice.account.AccountId;
-import org.balanceservice.account.Balance;
-import org.balanceservice.account.Money;
-import org.balanceservice.account.Problem;
-import org.balanceservice.account.Receipt;
-import org.balanceservice.account.Versions;
-import org.balanceservice.account.Write;
-import org.balanceservice.account.Write.Operation;
-import org.balanceservice.service.Latency;
-import org.balanceservice.service.WriteQueue;
-import org.jspecify.annotations.Nullable;
 import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.DeleteMapping;
 import org.springframework.web.bind.annotation.PathVariable;
@@ -26,111 +10,30 @@ import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.PutMapping;
 import org.springframework.web.bind.annotation.RestController;
 
-/** Writes to one account. A write that waits for its group or for the fleet holds no thread. */
+/** Routes the writes that {@link Shortcuts} leaves to Spring MVC. */
 @RestController
 final class WriteController {
-  private static final Pattern REFERENCE = Pattern.compile("[^\\p{Cc}\\p{Cs}]*");
-  private static final int MAX_REFERENCE = 255;
+  private final Writes writes;
 
-  private final WriteQueue queue;
-  private final Failures failures;
-  private final Timer timer;
-
-  WriteController(WriteQueue queue, Failures failures, MeterRegistry registry) {
-    this.queue = queue;
-    this.failures = failures;
-    this.timer = Latency.timer("balance.write", "From a write's arrival to its answer", registry);
+  WriteController(Writes writes) {
+    this.writes = writes;
   }
 
   @PutMapping("/balance/{id}")
   CompletableFuture<ResponseEntity<byte[]>> set(
       @PathVariable String id, HttpServletRequest request) {
-    AccountId account = new AccountId(id);
-    Write.Conditions given = Conditions.ofWrite(request);
-    JsonBody body = JsonBody.read(request, "balance", "currency", "version", "accountId");
-    if (!body.text("accountId").orElse(id).equals(id)) {
-      throw JsonBody.invalid("The field 'accountId' names another account than the path does.");
-    }
-    Write.Conditions conditions =
-        body.whole("version")
-            .map(Objects.requireNonNullElse(given.ifMatch(), Versions.ANY)::only)
-            .map(
-                ifMatch ->
-                    new Write.Conditions(ifMatch, given.ifNoneMatch(), given.idempotencyKey()))
-            .orElse(given);
-    return submit(
-        new Write(
-            account, Operation.SET, body.amount("balance"), currency(body), null, conditions));
+    return writes.set(new AccountId(id), request).thenApply(Reply::toEntity);
   }
 
   @PostMapping("/balance/{id}/adjustments")
   CompletableFuture<ResponseEntity<byte[]>> adjust(
       @PathVariable String id, HttpServletRequest request) {
-    AccountId account = new AccountId(id);
-    Write.Conditions conditions = Conditions.ofWrite(request);
-    if (conditions.idempotencyKey() == null) {
-      throw Problem.IDEMPOTENCY_KEY_REQUIRED.because(
-          "An adjustment needs an Idempotency-Key header, so that a retry can't apply it twice.");
-    }
-    JsonBody body = JsonBody.read(request, "amount", "currency", "reference");
-    String reference = body.text("reference").orElse(null);
-    if (reference != null
-        && (reference.length() > MAX_REFERENCE || !REFERENCE.matcher(reference).matches())) {
-      throw JsonBody.invalid(
-          "The field 'reference' may have "
-              + MAX_REFERENCE
-              + " characters, and no control characters.");
-    }
-    return submit(
-        new Write(
-            account,
-            Operation.ADJUST,
-            body.amount("amount"),
-            currency(body),
-            reference,
-            conditions));
+    return writes.adjust(new AccountId(id), request).thenApply(Reply::toEntity);
   }
 
   @DeleteMapping("/balance/{id}")
   CompletableFuture<ResponseEntity<byte[]>> delete(
       @PathVariable String id, HttpServletRequest request) {
-    return submit(
-        new Write(
-            new AccountId(id),
-            Operation.DELETE,
-            BigDecimal.ZERO,
-            null,
-            null,
-            Conditions.ofWrite(request)));
-  }
-
-  private CompletableFuture<ResponseEntity<byte[]>> submit(Write write) {
-    Timer.Sample arrival = Timer.start();
-    return queue
-        .submit(write)
-        .handle(
-            (receipt, failure) -> {
-              arrival.stop(timer);
-              return (failure == null ? reply(receipt) : failures.replyTo(failure)).toEntity();
-            });
-  }
-
-  private static Reply reply(Receipt receipt) {
-    Balance balance = receipt.balance();
-    Reply reply =
-        switch (receipt.kind()) {
-          case DELETE -> Reply.empty(204);
-          case CREATE ->
-              Reply.json(201, balance.json()).with("Location", "/balance/" + balance.id());
-          default -> Reply.json(200, balance.json());
-        };
-    if (balance.exists()) {
-      reply.with("ETag", Conditions.etag(balance));
-    }
-    return receipt.replayed() ? reply.with("Idempotent-Replayed", "true") : reply;
-  }
-
-  private static @Nullable Currency currency(JsonBody body) {
-    return body.text("currency").map(Money::parseCurrency).orElse(null);
+    return writes.delete(new AccountId(id), request).thenApply(Reply::toEntity);
   }
 }
