@@ -6,7 +6,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import org.balanceservice.concurrent.FewThreads;
 
 /** Clocks and waiting. The protocol waits in no other way, so a simulation can drive it. */
 public interface Time {
@@ -24,7 +23,6 @@ public interface Time {
 
         @Override
         public boolean await(CompletableFuture<?> event, long deadline) {
-          FewThreads.aboutToWait();
           try {
             Uninterruptibles.getUninterruptibly(event, deadline - nanos(), TimeUnit.NANOSECONDS);
             return true;
