@@ -8,6 +8,9 @@ import org.balanceservice.testing.Unchecked;
 
 /** An open transaction whose lock stalls the service's queries in the middle. */
 final class HeldLock implements AutoCloseable {
+  private static final String WAITING =
+      " from pg_stat_activity where datname = current_database() and wait_event_type = 'Lock'";
+
   private final TestDatabase database;
   private final Connection connection;
 
@@ -30,9 +33,12 @@ final class HeldLock implements AutoCloseable {
 
   /** How many connections, of any name, are waiting for a lock now. */
   long waiters() {
-    return database.number(
-        "select count(*) from pg_stat_activity"
-            + " where datname = current_database() and wait_event_type = 'Lock'");
+    return database.number("select count(*)" + WAITING);
+  }
+
+  /** Ends the waiting connections as a server that shuts down does, and returns their number. */
+  long endWaiters() {
+    return database.number("select count(pg_terminate_backend(pid, 5000))" + WAITING);
   }
 
   void awaitWaiters() {
