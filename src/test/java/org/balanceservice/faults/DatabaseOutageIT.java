@@ -53,7 +53,8 @@ class DatabaseOutageIT {
     try (var lock = HeldLock.onAllAccounts(bed.fleet.database())) {
       var read = CompletableFuture.supplyAsync(() -> b.get(id));
       lock.awaitWaiters();
-      // A shutdown ends connections in no fixed order, and the lock's going first would free the read.
+      // A shutdown ends connections in no fixed order, and the lock's going first would free the
+      // read.
       assertThat(lock.endWaiters()).isPositive();
       Damage stopped = Fault.DATABASE_RESTARTED.inject(bed, bed.b());
       try (stopped) {
