@@ -35,6 +35,7 @@ public final class FewThreads implements Executor, AutoCloseable {
   private final ThreadFactory threads;
   private final Worker watch;
   private volatile boolean closed;
+  private volatile @Nullable Thread producer;
   private @Nullable Runnable firstAtLastLook;
 
   /** The caller bounds the number of tasks that wait. */
@@ -58,6 +59,18 @@ public final class FewThreads implements Executor, AutoCloseable {
   public void execute(Runnable task) {
     tasks.add(task);
     fillPlace();
+  }
+
+  /**
+   * Rests the caller while tasks wait for a place, since more tasks would only wait too. It is for
+   * one thread at a time, and may return early.
+   */
+  public void awaitBacklog() {
+    producer = Thread.currentThread();
+    if (!tasks.isEmpty() && taken.get() >= places) {
+      LockSupport.parkNanos(this, WATCH_PAUSE.toNanos());
+    }
+    producer = null;
   }
 
   @Override
@@ -124,6 +137,10 @@ public final class FewThreads implements Executor, AutoCloseable {
       CURRENT.set(this);
       while (!closed) {
         Runnable task = tasks.poll();
+        Thread resting = producer;
+        if (resting != null && tasks.isEmpty()) {
+          LockSupport.unpark(resting);
+        }
         if (task != null) {
           work(task);
         } else if (placed.getAndSet(false)) {

@@ -35,6 +35,7 @@ class WebConfiguration {
   @Bean
   WebServerFactoryCustomizer<TomcatServletWebServerFactory> valves(ObjectProvider<FrontDoor> door) {
     return factory -> {
+      factory.setProtocol(PacedProtocol.class.getName());
       // First, because the valve that reads forwarding headers also removes them.
       List<Valve> valves = new ArrayList<>(factory.getEngineValves());
       valves.add(0, door.getObject());

@@ -75,6 +75,21 @@ class FewThreadsTest {
     }
   }
 
+  @Test
+  void aBacklogThatNeverClearsDoesNotHoldTheProducer() {
+    for (int i = 0; i < 2 * MAX_THREADS; i++) {
+      threads.execute(this::waitForRelease);
+    }
+
+    await()
+        .atMost(PATIENCE)
+        .until(
+            () -> {
+              threads.awaitBacklog();
+              return started.get() == MAX_THREADS;
+            });
+  }
+
   private void waitForRelease() {
     started.incrementAndGet();
     Uninterruptibles.awaitUninterruptibly(release);
