@@ -73,7 +73,8 @@ public final class Gate {
     State building = state.updateAndGet(current -> new State(current.live, next));
     try {
       while (building.equals(state()) && scan.hasNext()) {
-        scan.next().forEach(next.bits::put);
+        // A large filter outgrows the CPU's caches, and several cores can wait for memory at once.
+        scan.next().parallelStream().forEach(next.bits::put);
       }
       if (state.compareAndSet(building, new State(next, null))) {
         builds.incrementAndGet();
