@@ -52,6 +52,15 @@ public final class Loader {
     this.tally = tally;
   }
 
+  /**
+   * An instance that is alone puts each value into both caches, so Redis has nothing newer than an
+   * outdated near entry. If that is wrong, as just after the others left, it costs one load.
+   */
+  boolean redisMayHelp(List<Lookup> misses) {
+    return !alone.getAsBoolean()
+        || misses.stream().anyMatch(lookup -> tiers.near().get(lookup.id) == null);
+  }
+
   /** Answers every lookup or throws. Their ids are distinct and they share one lease. */
   void load(List<Lookup> misses) {
     List<Lookup> open = misses;

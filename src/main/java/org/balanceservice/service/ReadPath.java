@@ -78,7 +78,7 @@ public final class ReadPath {
     List<Lookup> misses = Lookup.unanswered(lookups);
     if (!misses.isEmpty()) {
       FewThreads.aboutToWait();
-      loader.load(Lookup.askRedis(tiers, misses));
+      loader.load(loader.redisMayHelp(misses) ? Lookup.askRedis(tiers, misses) : misses);
     }
     return lookups;
   }
