@@ -61,13 +61,18 @@ public final class FewThreads implements Executor, AutoCloseable {
     fillPlace();
   }
 
+  /** Whether tasks are waiting for a place. */
+  public boolean hasBacklog() {
+    return !tasks.isEmpty() && taken.get() >= places;
+  }
+
   /**
    * Rests the caller while tasks wait for a place, since more tasks would only wait too. It is for
    * one thread at a time, and may return early.
    */
   public void awaitBacklog() {
     producer = Thread.currentThread();
-    if (!tasks.isEmpty() && taken.get() >= places) {
+    if (hasBacklog()) {
       LockSupport.parkNanos(this, WATCH_PAUSE.toNanos());
     }
     producer = null;

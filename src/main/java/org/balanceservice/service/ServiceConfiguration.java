@@ -9,6 +9,7 @@ import org.balanceservice.account.AccountSource;
 import org.balanceservice.cache.FleetLock;
 import org.balanceservice.cache.SharedCache;
 import org.balanceservice.cache.Tiers;
+import org.balanceservice.concurrent.FewThreads;
 import org.balanceservice.freshness.Acknowledger;
 import org.balanceservice.freshness.Freshness;
 import org.balanceservice.freshness.Messenger;
@@ -19,6 +20,7 @@ import org.balanceservice.settings.BalanceSettings;
 import org.balanceservice.store.Database;
 import org.balanceservice.store.Pool;
 import org.balanceservice.store.SqlLedger;
+import org.springframework.beans.factory.annotation.Qualifier;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 
@@ -77,6 +79,7 @@ class ServiceConfiguration {
 
   @Bean
   WriteQueue writeQueue(
+      @Qualifier("requestThreads") FewThreads requestThreads,
       Freshness freshness,
       AccountSink sink,
       Tiers tiers,
@@ -100,6 +103,7 @@ class ServiceConfiguration {
             settings.cache().onWrite(),
             Time.SYSTEM,
             tally,
-            nanos -> waits.record(nanos, TimeUnit.NANOSECONDS)));
+            nanos -> waits.record(nanos, TimeUnit.NANOSECONDS)),
+        requestThreads::hasBacklog);
   }
 }

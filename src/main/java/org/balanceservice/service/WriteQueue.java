@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import org.balanceservice.account.AccountSink.Accepted;
 import org.balanceservice.account.AccountSink.Refused;
 import org.balanceservice.account.AccountSink.Result;
@@ -14,6 +15,7 @@ import org.balanceservice.account.Receipt;
 import org.balanceservice.account.Write;
 import org.balanceservice.concurrent.Batcher;
 import org.balanceservice.concurrent.Worker;
+import org.balanceservice.freshness.Time;
 
 /** Groups concurrent writes, so that they share one transaction, one sync and one notice. */
 public final class WriteQueue implements AutoCloseable {
@@ -23,6 +25,11 @@ public final class WriteQueue implements AutoCloseable {
   private static final Executor AFTER_A_PAUSE =
       CompletableFuture.delayedExecutor(20, TimeUnit.MILLISECONDS, Runnable::run);
 
+  /** From this size on, a group spreads the fixed cost of its transaction well enough. */
+  private static final int LARGE_GROUP = 8;
+
+  private static final Duration GATHERING = Duration.ofMillis(2);
+
   private record Waiting(Write write, long deadline, CompletableFuture<Receipt> answer) {
     boolean isOverdue() {
       return System.nanoTime() - deadline > 0;
@@ -30,16 +37,19 @@ public final class WriteQueue implements AutoCloseable {
   }
 
   private final WritePath path;
+  private final BooleanSupplier saturated;
   private final Worker writer = new Worker("balance-writer");
   private final Batcher<Waiting> groups;
 
-  public WriteQueue(WritePath path) {
+  /** {@code saturated} tells whether requests are waiting for a core. */
+  public WriteQueue(WritePath path, BooleanSupplier saturated) {
     this.path = path;
+    this.saturated = saturated;
     this.groups =
         new Batcher<>(
             MAX_GROUP,
             MAX_WAITING,
-            group -> CompletableFuture.runAsync(() -> write(group), writer));
+            group -> CompletableFuture.runAsync(() -> writeAndGather(group), writer));
   }
 
   /** Never blocks. The answer is a receipt or a {@link Refusal}. */
@@ -58,6 +68,17 @@ public final class WriteQueue implements AutoCloseable {
   private void enqueue(Waiting waiting) {
     if (writer.isClosing() || !groups.offer(waiting)) {
       shed(waiting);
+    }
+  }
+
+  /**
+   * A transaction costs as much as fifty cached reads, however small it is. So while the cores are
+   * short, the next group gathers for a moment. The answers to this one don't wait for that.
+   */
+  private void writeAndGather(List<Waiting> group) {
+    write(group);
+    if (group.size() < LARGE_GROUP && saturated.getAsBoolean()) {
+      Time.SYSTEM.sleep(GATHERING);
     }
   }
 
