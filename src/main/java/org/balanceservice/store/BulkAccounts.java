@@ -41,7 +41,8 @@ public final class BulkAccounts {
 
   /** Runs an import, and commits what it applied. An instance may run one at a time. */
   public <T> T stage(Function<ImportTable, T> work) {
-    try (ImportTable table = new ImportTable(jdbc, database.engine())) {
+    ImportTable table = new ImportTable(jdbc, database.engine());
+    try {
       return database.change(
           Pool.BULK,
           transaction -> {
@@ -50,6 +51,8 @@ public final class BulkAccounts {
           });
     } catch (DuplicateKeyException | ConcurrencyFailureException e) {
       throw ImportTable.conflict();
+    } finally {
+      database.renew(Pool.BULK);
     }
   }
 }

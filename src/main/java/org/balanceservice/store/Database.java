@@ -1,6 +1,7 @@
 package org.balanceservice.store;
 
 import com.zaxxer.hikari.HikariDataSource;
+import com.zaxxer.hikari.HikariPoolMXBean;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.Objects;
@@ -61,6 +62,14 @@ public final class Database implements AutoCloseable {
     }
     durability.commit(() -> transactions.commit(transaction));
     return result;
+  }
+
+  /** Closes the pool's connections, each once it is idle, and their temporary tables with them. */
+  void renew(Pool pool) {
+    HikariPoolMXBean connections = Objects.requireNonNull(sources.get(pool)).getHikariPoolMXBean();
+    if (connections != null) {
+      connections.softEvictConnections();
+    }
   }
 
   /** Returns once everything that a finished read may have seen is on disk. */

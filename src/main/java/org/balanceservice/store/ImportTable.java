@@ -17,7 +17,7 @@ import org.springframework.jdbc.core.RowCountCallbackHandler;
  * The rows of an import, in a temporary table so that their number costs no memory. No account is
  * locked or changed before {@link #apply}.
  */
-public final class ImportTable implements AutoCloseable {
+public final class ImportTable {
   /** What a row does to its account. */
   public enum Effect {
     CREATE,
@@ -49,15 +49,16 @@ public final class ImportTable implements AutoCloseable {
     this.h2 = engine == Engine.H2;
   }
 
-  /** On H2 the table is global, because dropping it commits and so has to come afterwards. */
+  /**
+   * The table is the connection's own. On H2, indexing a shared one would lock the catalogue, which
+   * the heartbeat needs for its tickets. There it lasts until the connection is closed.
+   */
   void create() {
     if (h2) {
-      close();
       jdbc.execute(
-          "create cached global temporary table import_row (id varchar(64), "
+          "create cached local temporary table import_row (id varchar(64), "
               + COLUMNS.formatted("(22, 4)")
               + ")");
-      jdbc.execute("create index import_row_by_id on import_row (id, line)");
     } else {
       jdbc.execute("set local enable_seqscan = off; set local jit = off");
       jdbc.execute(
@@ -102,9 +103,11 @@ public final class ImportTable implements AutoCloseable {
 
   /** Ends the adding, and finds the first lines that repeat an id. */
   public List<Repeat> seal(int limit) {
-    if (!h2) {
-      jdbc.execute("create index on import_row (id, line); analyze import_row");
-    }
+    // H2's index has every column, or each row read in its order would cost a page from disk.
+    jdbc.execute(
+        h2
+            ? "create index on import_row (id, line, effect, balance, currency, version)"
+            : "create index on import_row (id, line); analyze import_row");
     // The outer join makes H2 group once, in the order of the index.
     return jdbc.query(
         "select r.line, d.id, d.first_line"
@@ -123,18 +126,11 @@ public final class ImportTable implements AutoCloseable {
       updateAccounts(updates);
     }
     if (creations + updates > MAX_LOGGED) {
-      jdbc.update("insert into change_log (delivered) values (true)");
+      jdbc.update(Sql.LOG_RESET);
     } else if (creations + updates > 0) {
       jdbc.update(
           "insert into change_log (account_id, version) select a.id, a.version"
               + " from import_row r join account a on a.id = r.id where r.effect <> 'NONE'");
-    }
-  }
-
-  @Override
-  public void close() {
-    if (h2) {
-      jdbc.execute("drop table if exists import_row");
     }
   }
 
@@ -167,16 +163,18 @@ public final class ImportTable implements AutoCloseable {
         HISTORY
             + "select a.id, a.version + 1, 'import', r.balance - a.balance, r.balance, a.currency, "
             + now()
-            + UPDATES);
-    String match = "a.id = r.id and r.effect = 'UPDATE'";
+            + UPDATES
+            + " order by r.id");
     String set = "set balance = r.balance, version = a.version + 1";
+    // In any other order, H2 would write a page to its file for each row.
     jdbc.update(
         h2
-            ? "merge into account a using import_row r on "
-                + match
-                + " when matched then update "
+            ? "merge into account a using (select id, balance from import_row where effect = 'UPDATE' order by id) r"
+                + " on a.id = r.id when matched then update "
                 + set
-            : "update account a " + set + " from import_row r where " + match);
+            : "update account a "
+                + set
+                + " from import_row r where a.id = r.id and r.effect = 'UPDATE'");
   }
 
   /** H2's own clock stands still during a transaction, which would put history out of order. */

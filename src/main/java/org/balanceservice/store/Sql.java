@@ -17,6 +17,9 @@ final class Sql {
   /** The database's time, less a parameter in milliseconds. Instances' clocks may differ. */
   static final String AGO = "current_timestamp - cast(? as bigint) * interval '0.001' second";
 
+  /** A reset owes Redis nothing, as every instance refuses what was cached before it. */
+  static final String LOG_RESET = "insert into change_log (delivered) values (true)";
+
   /** Reads a row of {@code account} whose first column is the id. */
   static final RowMapper<Balance> ACCOUNT =
       (row, n) -> balance(new AccountId(row.getString(1)), row);

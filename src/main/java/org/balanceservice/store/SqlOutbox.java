@@ -81,13 +81,8 @@ public final class SqlOutbox implements Outbox {
     return ids.size() == BATCH;
   }
 
-  /**
-   * Commits a reset, which owes Redis nothing: every instance refuses what was cached before it.
-   */
+  /** Commits a reset. */
   public void logReset() {
-    database.change(
-        Pool.WRITES,
-        transaction ->
-            database.jdbc(Pool.WRITES).update("insert into change_log (delivered) values (true)"));
+    database.change(Pool.WRITES, transaction -> database.jdbc(Pool.WRITES).update(Sql.LOG_RESET));
   }
 }
