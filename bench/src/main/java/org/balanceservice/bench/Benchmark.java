@@ -46,6 +46,7 @@ public final class Benchmark {
       case H2 -> speed.embedded();
       case SCALE -> Scale.measure(options, lab, report);
       case OTHER_JAVA -> speed.otherJava();
+      case OUTAGE -> RedisOutage.measure(options, lab, report);
     }
   }
 }

@@ -7,6 +7,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.ToDoubleFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.DoubleStream;
 import org.balanceservice.testing.ChildProcess;
 import org.balanceservice.testing.Cleanup;
 import org.balanceservice.testing.Unchecked;
@@ -18,6 +19,8 @@ final class Scale {
   private static final Pattern LONG_ARRAYS = Pattern.compile("(\\d+)\\s+\\[J\\s");
 
   private static final Pattern ALL_OBJECTS = Pattern.compile("Total\\s+\\d+\\s+(\\d+)");
+
+  private static final int REBUILDS = 5;
 
   private record Gate(int accounts, double seconds, double mebibytes) {}
 
@@ -47,8 +50,12 @@ final class Scale {
       server.awaitHealthy();
       double healthy = sinceLaunch.seconds();
 
-      // The first build overlaps the start, so a second one is timed alone.
-      double seconds = rebuildSeconds(server);
+      // The first build overlaps the start, so later ones are timed alone.
+      double seconds =
+          DoubleStream.generate(() -> rebuildSeconds(server))
+              .limit(REBUILDS)
+              .sorted()
+              .toArray()[REBUILDS / 2];
       String histogram = liveObjects(lab.jdk, server);
       var gate = new Gate(accounts, seconds, mebibytes(LONG_ARRAYS, histogram));
       report.add(

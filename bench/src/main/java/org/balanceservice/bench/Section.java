@@ -15,7 +15,8 @@ enum Section {
   BULK,
   H2,
   SCALE,
-  OTHER_JAVA;
+  OTHER_JAVA,
+  OUTAGE;
 
   boolean hasPeers() {
     return switch (this) {

@@ -114,10 +114,13 @@ final class Throughput {
 
   void embedded() {
     try (var ours = lab.ours(lab.jdk, Map.of()).scaleTo(1)) {
-      report.add(Bulk.importAccounts("Import, embedded H2", ours.first(), "", options.accounts));
+      Bulk.importAccounts("Seeding", ours.first(), "", options.accounts);
       for (Load load : List.of(Load.WRITES, Load.READS, Load.MIXED)) {
         measure(load, "embedded H2", target -> ours.scaleTo(1), OURS);
       }
+      report.add(
+          Bulk.importAccounts(
+              "Import, embedded H2", ours.first(), "imported-", options.importRows));
     }
   }
 

@@ -42,9 +42,7 @@ record Trial(Deployment deployment, Load load, int connections) {
 
     List<Supplier<Outcome>> beside =
         load == Load.PACED ? start(wrk, "paced_reads", PACED_READERS, seconds, seed) : List.of();
-    int each = load == Load.PACED ? 1 : Math.max(1, connections / deployment.servers().size());
-    List<Outcome> timed =
-        start(wrk, load.script, each, seconds, seed).stream().map(Supplier::get).toList();
+    List<Outcome> timed = start(wrk, seconds, seed).stream().map(Supplier::get).toList();
     List<Outcome> all = Stream.concat(timed.stream(), beside.stream().map(Supplier::get)).toList();
 
     long cpu = total(Server::cpuNanos) - cpuBefore;
@@ -59,6 +57,12 @@ record Trial(Deployment deployment, Load load, int connections) {
         all.stream().mapToLong(Outcome::wrong).sum(),
         compiler / 1e3 / timed.get(0).micros(),
         counters);
+  }
+
+  /** Starts the load. Each supplier waits for the end of one wrk. */
+  List<Supplier<Outcome>> start(Wrk wrk, int seconds, int seed) {
+    int each = load == Load.PACED ? 1 : Math.max(1, connections / deployment.servers().size());
+    return start(wrk, load.script, each, seconds, seed);
   }
 
   private List<Supplier<Outcome>> start(Wrk wrk, String script, int each, int seconds, int seed) {

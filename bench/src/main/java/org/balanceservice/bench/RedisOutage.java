@@ -1,0 +1,142 @@
+package org.balanceservice.bench;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.balanceservice.bench.Wrk.Outcome;
+import org.balanceservice.testing.KafkaBroker;
+import org.balanceservice.testing.RedisServer;
+import org.balanceservice.testing.Unchecked;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * Kills Redis under the 99/1 load, and then freezes it. The load never pauses, because a pause
+ * would give the JIT compiler free time to mend what the outage made it throw away.
+ */
+final class RedisOutage {
+  private static final int WARM_UP_SECONDS = 75;
+  private static final int SECONDS_BEFORE = 15;
+  private static final int SECONDS_AWAY = 15;
+  private static final int SECONDS_AFTER = 20;
+  private static final int SPARE_SECONDS = 8;
+  private static final int GOAL_SECONDS = 10;
+
+  private record Fault(String name, Runnable begin, Runnable end) {}
+
+  /** The reads that succeeded in each second. */
+  private record Course(Fault fault, List<Long> before, List<Long> away, List<Long> after) {
+    OptionalInt secondsUntilBack() {
+      return IntStream.range(0, after.size())
+          .filter(second -> after.get(second) >= 0.9 * median(before))
+          .map(second -> second + 1)
+          .findFirst();
+    }
+  }
+
+  private RedisOutage() {}
+
+  static void measure(Options options, Lab lab, Report report) {
+    measure("one instance", 1, options, lab, report);
+    measure("two instances", 2, options, lab, report);
+  }
+
+  private static void measure(
+      String setting, int instances, Options options, Lab lab, Report report) {
+    try (var redis = RedisServer.start();
+        var kafka = KafkaBroker.start();
+        var database = Tables.forOurs(lab.postgres, options.accounts)) {
+      var connections = new HashMap<>(database.settings());
+      connections.putAll(redis.settings());
+      connections.putAll(kafka.settings());
+      List<Fault> faults =
+          List.of(
+              new Fault("killed", redis::kill, redis::restart),
+              new Fault("frozen", redis::freeze, redis::thaw));
+      try (var ours = lab.ours(lab.jdk, connections)) {
+        ours.scaleTo(instances).fill();
+        int each = SECONDS_BEFORE + SECONDS_AWAY + SECONDS_AFTER;
+        List<Supplier<Outcome>> load =
+            new Trial(ours, Load.MIXED, options.connections)
+                .start(lab.wrk, WARM_UP_SECONDS + faults.size() * each + SPARE_SECONDS, 1);
+        Unchecked.sleep(Duration.ofSeconds(WARM_UP_SECONDS));
+        List<Course> courses = faults.stream().map(fault -> follow(fault, ours)).toList();
+        long wrong = load.stream().map(Supplier::get).mapToLong(Outcome::wrong).sum();
+        courses.forEach(course -> report.add(recovery(course, setting)));
+        report.add(failures(courses, wrong, setting));
+      }
+    }
+  }
+
+  private static Course follow(Fault fault, Deployment ours) {
+    List<Long> before = rates(SECONDS_BEFORE, ours);
+    fault.begin().run();
+    List<Long> away = rates(SECONDS_AWAY, ours);
+    fault.end().run();
+    List<Long> after = rates(SECONDS_AFTER, ours);
+    Progress.say(
+        "Redis %s, reads/s before %s, away %s, after %s", fault.name(), before, away, after);
+    return new Course(fault, before, away, after);
+  }
+
+  private static Finding recovery(Course course, String setting) {
+    OptionalInt back = course.secondsUntilBack();
+    return new Finding(
+        "Redis %s, %s".formatted(course.fault().name(), setting),
+        "%,d reads/s before, %,d without it; back to 90%% %s, and at %.0f%% after %d s"
+            .formatted(
+                median(course.before()),
+                median(course.away()),
+                back.isPresent()
+                    ? "within " + back.getAsInt() + " s"
+                    : "not within " + SECONDS_AFTER + " s",
+                100.0
+                    * median(course.after().subList(GOAL_SECONDS, SECONDS_AFTER))
+                    / median(course.before()),
+                GOAL_SECONDS),
+        "within " + GOAL_SECONDS + " s",
+        back.orElse(Integer.MAX_VALUE) <= GOAL_SECONDS);
+  }
+
+  /** Every wrong answer of the run, a write's too, counts as a read that failed in an outage. */
+  private static Finding failures(List<Course> courses, long wrong, String setting) {
+    long succeeded =
+        courses.stream().flatMap(course -> course.away().stream()).mapToLong(n -> n).sum();
+    return new Finding(
+        "Reads without Redis, " + setting,
+        "%,d succeeded and %,d failed".formatted(succeeded, wrong),
+        "99.9%",
+        succeeded > 0 && succeeded >= 999 * wrong);
+  }
+
+  private static List<Long> rates(int seconds, Deployment ours) {
+    var rates = new ArrayList<Long>();
+    long before = reads(ours);
+    for (int second = 0; second < seconds; second++) {
+      var watch = new Stopwatch();
+      Unchecked.sleep(Duration.ofSeconds(1));
+      long now = reads(ours);
+      rates.add(Math.round((now - before) / watch.seconds()));
+      before = now;
+    }
+    return rates;
+  }
+
+  private static long reads(Deployment ours) {
+    long reads = 0;
+    for (Server server : ours.servers()) {
+      JsonNode tiers = server.api().status().required("reads");
+      reads +=
+          Stream.of("near", "redis", "database").mapToLong(t -> tiers.required(t).asLong()).sum();
+    }
+    return reads;
+  }
+
+  private static long median(List<Long> values) {
+    return values.stream().sorted().toList().get(values.size() / 2);
+  }
+}
