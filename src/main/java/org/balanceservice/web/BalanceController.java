@@ -5,12 +5,12 @@ import java.util.List;
 import org.balanceservice.account.AccountId;
 import org.balanceservice.account.Problem;
 import org.balanceservice.store.History;
-import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
+import tools.jackson.databind.json.JsonMapper;
 
 /** Reads of balances and their history. */
 @RestController
@@ -38,7 +38,7 @@ final class BalanceController {
   }
 
   @GetMapping("/balance/{id}/history")
-  ResponseEntity<Changes> history(
+  ResponseEntity<byte[]> history(
       @PathVariable String id,
       @RequestParam(defaultValue = "" + Long.MAX_VALUE) long before,
       @RequestParam(defaultValue = "50") int limit) {
@@ -48,9 +48,7 @@ final class BalanceController {
     } else if (limit < 1 || limit > MAX_LINES) {
       throw Problem.INVALID_PARAMETER.because("'limit' must be 1 to " + MAX_LINES + ".");
     }
-    return ResponseEntity.ok()
-        .contentType(MediaType.APPLICATION_JSON)
-        .header("Cache-Control", "private, no-cache")
-        .body(new Changes(history.before(account, before, limit)));
+    Changes changes = new Changes(history.before(account, before, limit));
+    return Reply.json(200, JsonMapper.shared().writeValueAsBytes(changes)).toEntity();
   }
 }
