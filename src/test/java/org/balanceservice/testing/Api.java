@@ -1,5 +1,6 @@
 package org.balanceservice.testing;
 
+import com.google.common.collect.Maps;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -15,6 +16,9 @@ import tools.jackson.databind.JsonNode;
 public final class Api {
   private static final HttpClient HTTP =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+
+  /** The JDK's client sends this header itself, and refuses it from a caller. */
+  private static final String EXPECT = "Expect";
 
   private final int port;
   private final Map<String, String> headers;
@@ -39,6 +43,11 @@ public final class Api {
 
   public Api withKey(String apiKey) {
     return with("Authorization", "Bearer " + apiKey);
+  }
+
+  /** A client that waits for 100 Continue before it sends a body. */
+  public Api expectingContinue() {
+    return with(EXPECT, "100-continue");
   }
 
   public URI uri(String path) {
@@ -109,7 +118,8 @@ public final class Api {
 
   private Answer exchange(String method, String path, BodyPublisher body) {
     var request = HttpRequest.newBuilder(uri(path)).timeout(Duration.ofMinutes(3));
-    headers.forEach(request::header);
+    Maps.filterKeys(headers, name -> !name.equals(EXPECT)).forEach(request::header);
+    request.expectContinue(headers.containsKey(EXPECT));
     var response =
         Unchecked.get(
             () -> HTTP.send(request.method(method, body).build(), BodyHandlers.ofString()));

@@ -57,6 +57,23 @@ class RequestsIT {
     raw(port, method + " " + path, "If-None-Match: garbage").expect(200);
   }
 
+  @ParameterizedTest
+  @CsvSource({"w:1, w:1, false", "w:2, w%3A2, false", "w:3, w:3, true"})
+  void everySpellingOfAWriteGetsTheSameAnswer(String id, String spelt, boolean expectsContinue) {
+    Api client = expectsContinue ? api.expectingContinue() : api;
+
+    Answer created = client.put(spelt, "5").expect(201);
+    Answer adjusted = client.adjust(spelt, "-2", "once").expect(200);
+    Answer replayed = client.adjust(spelt, "-2", "once").expect(200);
+
+    assertThat(created.header("Location")).isEqualTo("/balance/" + id);
+    assertThat(created.headers().allValues("ETag")).containsExactly("\"1\"");
+    assertThat(adjusted.balance()).isEqualTo("3.00");
+    assertThat(adjusted.body()).isEqualTo(replayed.body()).isEqualTo(api.get(id).body());
+    assertThat(replayed.header("Idempotent-Replayed")).isEqualTo("true");
+    client.adjust(spelt, "-4", "overdraft").expect(422);
+  }
+
   @Test
   void aHeadThatFailsHasNoBody() {
     assertThat(raw(port, "HEAD /balance/nobody").expect(404).body()).isEmpty();
