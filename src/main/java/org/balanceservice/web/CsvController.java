@@ -15,7 +15,6 @@ import org.balanceservice.account.Refusal;
 import org.balanceservice.csv.Fault;
 import org.balanceservice.service.Exporter;
 import org.balanceservice.service.Importer;
-import org.jspecify.annotations.Nullable;
 import org.springframework.http.InvalidMediaTypeException;
 import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
@@ -42,7 +41,7 @@ final class CsvController {
   }
 
   @PostMapping("/admin/import")
-  @Nullable CompletableFuture<ResponseEntity<byte[]>> importAccounts(
+  CompletableFuture<ResponseEntity<byte[]>> importAccounts(
       HttpServletRequest request, HttpServletResponse response) throws IOException {
     // Taken before any parameter, or Tomcat would read what curl sends by default as a form.
     InputStream body = request.getInputStream();
@@ -52,10 +51,7 @@ final class CsvController {
       var options = new Importer.Options(flag(request, DRY_RUN), flag(request, OVERWRITE));
       return importer.run(upload, options).thenApply(outcome -> reply(outcome).toEntity());
     } catch (Refusal refusal) {
-      if (response.isCommitted()) {
-        // Tomcat has itself answered an upload that broke off.
-        return null;
-      } else if (refusal.problem() != Problem.TOO_LARGE) {
+      if (!response.isCommitted() && refusal.problem() != Problem.TOO_LARGE) {
         // A browser that is cut off while it sends shows a network error in place of the answer.
         IOUtils.skip(body, Importer.MAX_BYTES);
       }

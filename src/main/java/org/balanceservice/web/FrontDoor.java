@@ -16,7 +16,6 @@ import org.springframework.stereotype.Component;
  */
 @Component
 final class FrontDoor extends ValveBase {
-  private static final String ONE_ACCOUNT = "/balance/";
   private static final String PAGE_POLICY =
       "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'; base-uri 'none'; form-action 'self'";
 
@@ -87,7 +86,7 @@ final class FrontDoor extends ValveBase {
    * named. For an empty segment it would answer 404, which a caller takes for "no such account".
    */
   private static void checkSpelling(String path) {
-    if (path.startsWith(ONE_ACCOUNT)
+    if (path.startsWith(Shortcuts.ONE_ACCOUNT)
         && (path.endsWith("/") || path.contains("//") || path.contains(";"))) {
       throw Problem.INVALID_ACCOUNT_ID.because(
           Refusal.quote(path) + " names no account: an id is never empty and has no '/' or ';'.");

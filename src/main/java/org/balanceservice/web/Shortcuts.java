@@ -15,7 +15,7 @@ import org.springframework.stereotype.Component;
 @Component
 final class Shortcuts {
   private static final String BALANCES = "/balance";
-  private static final String ONE_ACCOUNT = BALANCES + "/";
+  static final String ONE_ACCOUNT = BALANCES + "/";
   private static final String ADJUSTMENTS = "/adjustments";
 
   private final Reads reads;
