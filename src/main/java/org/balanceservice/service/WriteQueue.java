@@ -76,8 +76,10 @@ public final class WriteQueue implements AutoCloseable {
    * short, the next group gathers for a moment. The answers to this one don't wait for that.
    */
   private void writeAndGather(List<Waiting> group) {
+    // Asked first, or this group's own answers would count as waiting requests.
+    boolean gather = group.size() < LARGE_GROUP && saturated.getAsBoolean();
     write(group);
-    if (group.size() < LARGE_GROUP && saturated.getAsBoolean()) {
+    if (gather) {
       Time.SYSTEM.sleep(GATHERING);
     }
   }
