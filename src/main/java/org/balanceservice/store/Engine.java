@@ -22,6 +22,8 @@ public enum Engine {
     @Override
     void configure(HikariDataSource source, Pool pool) {
       source.addDataSourceProperty("ApplicationName", pool.label());
+      // After a switchover, a pool that reached the old primary would stay there and read old rows.
+      source.addDataSourceProperty("targetServerType", "primary");
       source.addDataSourceProperty("connectTimeout", "2");
       source.addDataSourceProperty("tcpKeepAlive", "true");
       source.addDataSourceProperty("reWriteBatchedInserts", "true");

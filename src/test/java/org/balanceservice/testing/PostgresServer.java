@@ -1,9 +1,11 @@
 package org.balanceservice.testing;
 
 import io.zonky.test.db.postgres.embedded.EmbeddedPostgres;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.springframework.util.FileSystemUtils;
 
 /** A real PostgreSQL that syncs each commit, as one in production does. */
 public final class PostgresServer implements AutoCloseable {
@@ -34,9 +36,26 @@ public final class PostgresServer implements AutoCloseable {
 
   /** A local server of the caller's own. */
   public static PostgresServer start() {
-    var server = Cleanup.atExit(new PostgresServer());
+    var server = unstarted();
     server.restart();
     return server;
+  }
+
+  /** A port and an empty directory, for {@link #switchOverTo}. */
+  public static PostgresServer unstarted() {
+    return Cleanup.atExit(new PostgresServer());
+  }
+
+  /** Makes the other server the primary. This one returns as a standby that falls behind it. */
+  public synchronized void switchOverTo(PostgresServer successor) {
+    stop();
+    Unchecked.run(
+        () -> {
+          FileSystemUtils.copyRecursively(directory, successor.directory);
+          Files.createFile(directory.resolve("standby.signal"));
+        });
+    restart();
+    successor.restart();
   }
 
   public int port() {
