@@ -3,6 +3,7 @@ package org.balanceservice.testing;
 import static org.awaitility.Awaitility.await;
 
 import com.google.common.base.Suppliers;
+import com.google.common.collect.ObjectArrays;
 import io.lettuce.core.ClientOptions;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.RedisURI;
@@ -84,13 +85,24 @@ public final class RedisServer implements Dependency, AutoCloseable {
    * named {@code redis} that trusts the certificate. {@link #port} stays plain, for the test's use.
    */
   public static RedisServer startWithTls(Certificate certificate, String... config) {
+    return startWithTls(Kind.PROCESS, certificate, config);
+  }
+
+  /** A Sentinel, which also speaks TLS to the servers that it watches. */
+  public static RedisServer startSentinelWithTls(Certificate certificate, String... config) {
+    return startWithTls(
+        Kind.SENTINEL, certificate, ObjectArrays.concat(config, "tls-replication yes"));
+  }
+
+  private static RedisServer startWithTls(Kind kind, Certificate certificate, String... config) {
     int tlsPort = Ports.free();
     var lines = new ArrayList<>(List.of(config));
     lines.add("tls-port " + tlsPort);
     lines.add("tls-cert-file \"" + certificate.certificate() + "\"");
     lines.add("tls-key-file \"" + certificate.key() + "\"");
+    lines.add("tls-ca-cert-file \"" + certificate.certificate() + "\"");
     lines.add("tls-auth-clients no");
-    var server = new RedisServer(Kind.PROCESS, lines);
+    var server = new RedisServer(kind, lines);
     server.settings.putAll(settingsFor(tlsPort));
     server.settings.put("spring.data.redis.ssl.bundle", "redis");
     server.settings.put(
@@ -106,7 +118,7 @@ public final class RedisServer implements Dependency, AutoCloseable {
   public RedisServer startReplica(String... config) {
     var lines = new ArrayList<>(List.of(config));
     lines.add("replicaof " + Ports.HOST + " " + port);
-    var replica = new RedisServer(Kind.PROCESS, lines);
+    var replica = new RedisServer(kind, lines);
     await().atMost(Duration.ofMinutes(1)).until(replica::isSyncedReplica);
     return replica;
   }

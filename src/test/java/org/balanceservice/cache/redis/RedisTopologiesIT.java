@@ -10,6 +10,7 @@ import static org.balanceservice.cache.redis.Samples.valueKey;
 
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.Map;
 import java.util.concurrent.CompletionException;
 import java.util.stream.IntStream;
 import org.balanceservice.testing.Certificate;
@@ -81,7 +82,6 @@ class RedisTopologiesIT {
     try (var node =
         RedisServer.startWithTls(
             certificate,
-            "tls-ca-cert-file \"" + certificate.certificate() + "\"",
             "cluster-enabled yes",
             "tls-cluster yes",
             "cluster-announce-ip 127.0.0.1",
@@ -89,11 +89,7 @@ class RedisTopologiesIT {
             "user app on >secret " + RedisSettingsIT.ACL + " +cluster|nodes +info")) {
       node.commands().clusterAddSlots(IntStream.range(0, 16_384).toArray());
       var settings = new HashMap<>(node.settings());
-      settings.put(
-          "spring.data.redis.cluster.nodes",
-          settings.remove("spring.data.redis.host")
-              + ":"
-              + settings.remove("spring.data.redis.port"));
+      settings.put("spring.data.redis.cluster.nodes", removeAddress(settings));
       settings.put("spring.data.redis.username", "app");
       settings.put("spring.data.redis.password", "secret");
 
@@ -101,5 +97,34 @@ class RedisTopologiesIT {
         pair.awaitWorking();
       }
     }
+  }
+
+  @Test
+  void aSentinelIsReachedOverTlsWithAPasswordOfItsOwn() {
+    var certificate = Certificate.create();
+    try (var primary = RedisServer.startWithTls(certificate, "requirepass secret");
+        var sentinel =
+            RedisServer.startSentinelWithTls(
+                certificate,
+                "requirepass other",
+                "sentinel monitor balance 127.0.0.1 %s 1"
+                    .formatted(primary.settings().get("spring.data.redis.port")),
+                "sentinel auth-pass balance secret")) {
+      var settings = new HashMap<>(sentinel.settings());
+      settings.put("spring.data.redis.sentinel.nodes", removeAddress(settings));
+      settings.put("spring.data.redis.sentinel.master", "balance");
+      settings.put("spring.data.redis.sentinel.password", "other");
+      settings.put("spring.data.redis.password", "secret");
+
+      try (var pair = Pair.connectedTo(() -> settings)) {
+        pair.awaitWorking();
+      }
+    }
+  }
+
+  private static String removeAddress(Map<String, String> settings) {
+    return settings.remove("spring.data.redis.host")
+        + ":"
+        + settings.remove("spring.data.redis.port");
   }
 }
