@@ -7,7 +7,6 @@
  *
  * <pre>
  * ./mvnw verify -Psoak -Dsoak.duration=10m -Dsoak.seed=1
- * ./mvnw verify -Psoak -Dit.test=RedisOutageFigures
  * </pre>
  */
 package org.balanceservice.faults;

@@ -34,7 +34,7 @@ final class Conditions {
                 Lab.HEAP,
                 postgres,
                 field(lab.redis.commands().info("server"), "redis_version").orElseThrow(),
-                options.kafka ? "on" : "off"),
+                options.kafka ? "on" : "off except in the Redis outages"),
         "%,d accounts, skewed ids, %d connections; medians of %d runs of %d s"
             .formatted(options.accounts, options.connections, options.rounds, options.seconds),
         "`" + ("bench/run " + String.join(" ", arguments)).strip() + "`");
