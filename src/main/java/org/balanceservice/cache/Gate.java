@@ -8,6 +8,7 @@ import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.stream.StreamSupport;
 import org.balanceservice.account.AccountId;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +18,9 @@ import org.jspecify.annotations.Nullable;
 public final class Gate {
   /** At full capacity. Half of the 1% that is promised leaves room for chance. */
   private static final double FALSE_POSITIVES = 0.005;
+
+  /** A smaller page is added on the caller's thread, and so never waits for the common pool. */
+  private static final int PAGE_WORTH_SHARING = 10_000;
 
   private record Filter(BloomFilter<CharSequence> bits, long capacity) {}
 
@@ -73,8 +77,10 @@ public final class Gate {
     State building = state.updateAndGet(current -> new State(current.live, next));
     try {
       while (building.equals(state()) && scan.hasNext()) {
+        List<String> page = scan.next();
         // A large filter outgrows the CPU's caches, and several cores can wait for memory at once.
-        scan.next().parallelStream().forEach(next.bits::put);
+        StreamSupport.stream(page.spliterator(), page.size() >= PAGE_WORTH_SHARING)
+            .forEach(next.bits::put);
       }
       if (state.compareAndSet(building, new State(next, null))) {
         builds.incrementAndGet();
