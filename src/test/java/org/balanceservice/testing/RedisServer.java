@@ -7,12 +7,9 @@ import com.google.common.collect.ObjectArrays;
 import io.lettuce.core.ClientOptions;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.RedisURI;
-import io.lettuce.core.api.StatefulRedisConnection;
 import io.lettuce.core.api.sync.RedisCommands;
-import io.lettuce.core.codec.StringCodec;
 import java.io.File;
 import java.io.FileNotFoundException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -45,9 +42,9 @@ public final class RedisServer implements Dependency, AutoCloseable {
   private final Path directory = Cleanup.temporaryDirectory("redis");
   private final Map<String, String> settings = new HashMap<>(settingsFor(port));
   private final RedisURI uri = RedisURI.create(Ports.HOST, port);
+  private final RedisLine own = new RedisLine(uri);
   private final Kind kind;
   private Running running;
-  private StatefulRedisConnection<String, String> connection;
 
   private RedisServer(Kind kind, List<String> config) {
     this.kind = kind;
@@ -118,7 +115,7 @@ public final class RedisServer implements Dependency, AutoCloseable {
   public RedisServer startReplica(String... config) {
     var lines = new ArrayList<>(List.of(config));
     lines.add("replicaof " + Ports.HOST + " " + port);
-    var replica = new RedisServer(kind, lines);
+    var replica = new RedisServer(Kind.PROCESS, lines);
     await().atMost(Duration.ofMinutes(1)).until(replica::isSyncedReplica);
     return replica;
   }
@@ -144,13 +141,9 @@ public final class RedisServer implements Dependency, AutoCloseable {
     return () -> proxied;
   }
 
-  /** The test's own connection. Ask again after a restart. Each byte of a value is one char. */
-  public synchronized RedisCommands<String, String> commands() {
-    if (connection == null || !connection.isOpen()) {
-      disconnect();
-      connection = CLIENT.connect(new StringCodec(StandardCharsets.ISO_8859_1), uri);
-    }
-    return connection.sync();
+  /** The test's own connection. Each byte of a value is one char. */
+  public RedisCommands<String, String> commands() {
+    return own.commands();
   }
 
   /** One figure of {@code INFO}, such as {@code evicted_keys}. */
@@ -174,7 +167,7 @@ public final class RedisServer implements Dependency, AutoCloseable {
 
   /** Ends it with SIGKILL. Does nothing if it is not running. */
   public synchronized void kill() {
-    disconnect();
+    own.disconnect();
     if (running != null) {
       running.kill();
       running = null;
@@ -217,13 +210,6 @@ public final class RedisServer implements Dependency, AutoCloseable {
   @Override
   public void close() {
     kill();
-  }
-
-  private void disconnect() {
-    if (connection != null) {
-      connection.close();
-      connection = null;
-    }
   }
 
   private static Map<String, String> settingsFor(int port) {

@@ -2,6 +2,7 @@ package org.balanceservice.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
 
 import java.time.Duration;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -54,6 +55,14 @@ class ServersIT {
     try (var sentinels = RedisSentinels.startWithPassword("secret")) {
       RedisServer replica = sentinels.replica();
       sentinels.primary().kill();
+      // A promotion cuts every connection. With no pause between looks, it cuts one in flight.
+      assertTimeoutPreemptively(
+          Duration.ofMinutes(1),
+          () -> {
+            while (!replica.isPrimary()) {
+              Thread.onSpinWait();
+            }
+          });
       await().atMost(Duration.ofMinutes(1)).until(() -> sentinels.primary().equals(replica));
     }
   }
