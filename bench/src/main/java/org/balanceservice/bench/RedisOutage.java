@@ -137,6 +137,6 @@ final class RedisOutage {
   }
 
   private static long median(List<Long> values) {
-    return values.stream().sorted().toList().get(values.size() / 2);
+    return Math.round(Result.median(values.stream().mapToDouble(n -> n)));
   }
 }

@@ -2,6 +2,7 @@ package org.balanceservice.bench;
 
 import java.util.List;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.DoubleStream;
 
 /**
  * A trial's timed runs. Its figures are their medians.
@@ -28,7 +29,11 @@ record Result(Load load, String setting, Target target, boolean settled, List<Sa
   }
 
   double median(ToDoubleFunction<Sample> figure) {
-    double[] sorted = samples.stream().mapToDouble(figure).sorted().toArray();
+    return median(samples.stream().mapToDouble(figure));
+  }
+
+  static double median(DoubleStream values) {
+    double[] sorted = values.sorted().toArray();
     return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
   }
 }

@@ -52,10 +52,7 @@ final class Scale {
 
       // The first build overlaps the start, so later ones are timed alone.
       double seconds =
-          DoubleStream.generate(() -> rebuildSeconds(server))
-              .limit(REBUILDS)
-              .sorted()
-              .toArray()[REBUILDS / 2];
+          Result.median(DoubleStream.generate(() -> rebuildSeconds(server)).limit(REBUILDS));
       String histogram = liveObjects(lab.jdk, server);
       var gate = new Gate(accounts, seconds, mebibytes(LONG_ARRAYS, histogram));
       report.add(
