@@ -52,7 +52,9 @@ public final class BulkAccounts {
     } catch (DuplicateKeyException | ConcurrencyFailureException e) {
       throw ImportTable.conflict();
     } finally {
-      database.renew(Pool.BULK);
+      if (database.engine() == Engine.H2) {
+        database.renew(Pool.BULK);
+      }
     }
   }
 }
