@@ -10,6 +10,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -76,18 +77,27 @@ class FewThreadsTest {
   }
 
   @Test
-  void aBacklogThatNeverClearsDoesNotHoldTheProducer() {
-    for (int i = 0; i < 2 * MAX_THREADS; i++) {
-      threads.execute(this::waitForRelease);
-    }
+  void aBacklogThatNeverClearsRestsTheProducerButDoesNotHoldIt() {
+    // With no place at all, no thread ever takes a task or wakes the producer.
+    try (var stuck = new FewThreads("stuck", 0, MAX_THREADS)) {
+      stuck.execute(started::incrementAndGet);
+      AtomicInteger rests = new AtomicInteger();
+      Thread producer =
+          new Thread(
+              () -> {
+                while (release.getCount() > 0) {
+                  stuck.awaitBacklog();
+                  rests.incrementAndGet();
+                }
+              });
+      producer.setDaemon(true);
+      producer.start();
 
-    await()
-        .atMost(PATIENCE)
-        .until(
-            () -> {
-              threads.awaitBacklog();
-              return started.get() == MAX_THREADS;
-            });
+      await().atMost(PATIENCE).until(() -> stuck.equals(LockSupport.getBlocker(producer)));
+      int before = rests.get();
+      await().atMost(PATIENCE).until(() -> rests.get() > before);
+      assertThat(stuck.hasBacklog()).isTrue();
+    }
   }
 
   private void waitForRelease() {
