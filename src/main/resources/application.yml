@@ -13,6 +13,8 @@ spring:
     - org.springframework.boot.data.redis.autoconfigure.health.DataRedisReactiveHealthContributorAutoConfiguration
     - org.springframework.boot.data.redis.autoconfigure.observation.LettuceObservationAutoConfiguration
   flyway.locations: classpath:db/{vendor}
+  # It would record a stack trace for every 128th buffer.
+  netty.leak-detection: disabled
   jpa:
     # It would hold a connection, and its snapshot, for as long as a client is slow.
     open-in-view: false
