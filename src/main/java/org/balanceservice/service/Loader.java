@@ -21,7 +21,10 @@ import org.balanceservice.cache.FleetLock;
 import org.balanceservice.cache.Tiers;
 import org.balanceservice.freshness.Time;
 
-/** Turns misses into few loads: one per id in this process, then one per id across the fleet. */
+/**
+ * Answers the near cache's misses with little I/O. For each id, one request of this process asks
+ * Redis, and one instance of the fleet asks the database.
+ */
 public final class Loader {
   private static final int SHARED_ROUNDS = 3;
   private static final Duration LONGEST_SHARED_WAIT = Duration.ofSeconds(8);
@@ -52,15 +55,6 @@ public final class Loader {
     this.tally = tally;
   }
 
-  /**
-   * An instance that is alone puts each value into both caches, so Redis has nothing newer than an
-   * outdated near entry. If that is wrong, as just after the others left, it costs one load.
-   */
-  boolean redisMayHelp(List<Lookup> misses) {
-    return !alone.getAsBoolean()
-        || misses.stream().anyMatch(lookup -> tiers.near().get(lookup.id) == null);
-  }
-
   /** Answers every lookup or throws. Their ids are distinct and they share one lease. */
   void load(List<Lookup> misses) {
     List<Lookup> open = misses;
@@ -69,6 +63,11 @@ public final class Loader {
       open = Lookup.unanswered(open);
     }
     var unused = loadAndStore(open);
+  }
+
+  /** As {@link #load}, but no read joins it: one that can still use the old value must not wait. */
+  void refresh(List<Lookup> due) {
+    loadOnceInFleet(askCaches(new ArrayList<>(due)));
   }
 
   /** Leads before it follows, so that two overlapping batches never wait for each other. */
@@ -91,22 +90,39 @@ public final class Loader {
 
   private void lead(Map<Lookup, CompletableFuture<Reading>> led) {
     try {
-      // Two reads miss, the first loads and lands, and only then the second starts its flight.
-      // Without another look it would load again.
-      List<Lookup> open = new ArrayList<>(led.keySet());
-      open.removeIf(lookup -> lookup.offer(tiers.near().get(lookup.id), Tier.NEAR));
-      if (alone.getAsBoolean()) {
-        var unused = loadAndStore(tiers.near().isOn() ? open : Lookup.askRedis(tiers, open));
-      } else {
-        loadOnceInFleet(open);
-      }
+      List<Lookup> open = askCaches(new ArrayList<>(led.keySet()));
+      // Those who follow only a cached id must not share the database's delay or its failure.
+      land(led);
+      loadOnceInFleet(open);
+      land(led);
     } catch (RuntimeException | Error e) {
+      led.forEach((lookup, flight) -> flights.remove(lookup.id, flight));
       led.values().forEach(flight -> flight.completeExceptionally(e));
       throw e;
-    } finally {
-      led.forEach((lookup, flight) -> flights.remove(lookup.id, flight));
     }
-    led.forEach((lookup, flight) -> flight.complete(lookup.reading()));
+  }
+
+  /** Returns the lookups that are still open. */
+  private List<Lookup> askCaches(List<Lookup> open) {
+    // Two reads miss, the first loads and lands, and only then the second starts its flight.
+    // Without another look it would load again.
+    open.removeIf(lookup -> lookup.offer(tiers.near().get(lookup.id), Tier.NEAR));
+    // An instance that is alone puts each value into both caches, so Redis has nothing newer than
+    // an outdated near entry. If that is wrong, as just after the others left, it costs one load.
+    boolean redisMayHelp =
+        !alone.getAsBoolean()
+            || open.stream().anyMatch(lookup -> tiers.near().get(lookup.id) == null);
+    return redisMayHelp ? Lookup.askRedis(tiers, open) : open;
+  }
+
+  /** Ends the flights of the lookups that are answered. */
+  private void land(Map<Lookup, CompletableFuture<Reading>> led) {
+    led.forEach(
+        (lookup, flight) -> {
+          if (lookup.isAnswered() && flights.remove(lookup.id, flight)) {
+            flight.complete(lookup.reading());
+          }
+        });
   }
 
   /**
@@ -126,6 +142,10 @@ public final class Loader {
   }
 
   private void loadOnceInFleet(List<Lookup> misses) {
+    if (misses.isEmpty() || alone.getAsBoolean()) {
+      var unused = loadAndStore(misses);
+      return;
+    }
     long deadline = time.nanos() + FleetLock.LEASE.toNanos();
     Duration poll = FIRST_POLL;
     List<Lookup> open = loadClaimed(misses);
@@ -133,7 +153,7 @@ public final class Loader {
     while (!open.isEmpty() && time.nanos() - deadline < 0) {
       time.sleep(poll);
       poll = poll.compareTo(LONGEST_POLL) < 0 ? poll.multipliedBy(2) : poll;
-      open = loadClaimed(open);
+      open = loadClaimed(Lookup.askRedis(tiers, open));
     }
     var unused = loadAndStore(open);
   }
@@ -146,10 +166,10 @@ public final class Loader {
     FleetLock.Claim claim = fleetLock.tryLock(open.get(0).lease.history(), Lookup.ids(open));
     CompletableFuture<Void> stored = CompletableFuture.completedFuture(null);
     try {
-      List<Lookup> mine = Lookup.askRedis(tiers, open);
       Set<AccountId> claimed = new HashSet<>(claim.ids());
+      List<Lookup> mine = new ArrayList<>(open);
       mine.removeIf(lookup -> !claimed.contains(lookup.id));
-      stored = loadAndStore(mine);
+      stored = loadAndStore(Lookup.askRedis(tiers, mine));
     } finally {
       // The next holder must find the value in Redis.
       var unused = stored.whenComplete((done, failure) -> claim.release().run());

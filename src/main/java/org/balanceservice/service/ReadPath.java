@@ -15,7 +15,7 @@ import org.balanceservice.freshness.Freshness;
 import org.balanceservice.freshness.Lease;
 import org.balanceservice.freshness.Time;
 
-/** Lease, Bloom gate, near cache, Redis, and only then the {@link Loader}. */
+/** Lease, Bloom gate, near cache, and only then the {@link Loader}. */
 public final class ReadPath {
   private final Freshness freshness;
   private final Tiers tiers;
@@ -78,7 +78,7 @@ public final class ReadPath {
     List<Lookup> misses = Lookup.unanswered(lookups);
     if (!misses.isEmpty()) {
       FewThreads.aboutToWait();
-      loader.load(loader.redisMayHelp(misses) ? Lookup.askRedis(tiers, misses) : misses);
+      loader.load(misses);
     }
     return lookups;
   }

@@ -5,7 +5,6 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.balanceservice.account.AccountId;
 import org.balanceservice.cache.Cached;
-import org.balanceservice.cache.Tiers;
 import org.balanceservice.freshness.Freshness;
 import org.balanceservice.freshness.Lease;
 
@@ -15,15 +14,13 @@ public final class Refresher {
   private static final int BATCH = 100;
 
   private final Freshness freshness;
-  private final Tiers tiers;
   private final Loader loader;
 
   /** The expiry that each id's next value must beat. */
   private final Map<AccountId, Long> waiting = new ConcurrentHashMap<>();
 
-  public Refresher(Freshness freshness, Tiers tiers, Loader loader) {
+  public Refresher(Freshness freshness, Loader loader) {
     this.freshness = freshness;
-    this.tiers = tiers;
     this.loader = loader;
   }
 
@@ -48,7 +45,7 @@ public final class Refresher {
             .map(due -> new Lookup(due.getKey(), lease, due.getValue()))
             .toList();
     try {
-      loader.load(Lookup.askRedis(tiers, batch));
+      loader.refresh(batch);
     } finally {
       batch.forEach(lookup -> waiting.remove(lookup.id));
     }

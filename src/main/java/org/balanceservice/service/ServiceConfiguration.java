@@ -67,8 +67,8 @@ class ServiceConfiguration {
   }
 
   @Bean
-  Refresher refresher(Freshness freshness, Tiers tiers, Loader loader) {
-    return new Refresher(freshness, tiers, loader);
+  Refresher refresher(Freshness freshness, Loader loader) {
+    return new Refresher(freshness, loader);
   }
 
   @Bean

@@ -80,7 +80,7 @@ public final class Node {
     AccountSource source = connection.to(AccountSource.class, database);
     Loader loader =
         new Loader(tiers, redis, () -> roster.members().size() < 2, source, host, tally);
-    refresher = new Refresher(freshness, tiers, loader);
+    refresher = new Refresher(freshness, loader);
     reads = new ReadPath(freshness, tiers, loader, refresher, host, tally);
     AccountSink sink = connection.to(AccountSink.class, database);
     OnWrite policy = settings.caching.onWrite();

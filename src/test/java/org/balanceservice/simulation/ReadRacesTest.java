@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.balanceservice.account.AccountId;
 import org.balanceservice.account.Refusal;
 import org.balanceservice.service.Reading;
@@ -40,10 +41,59 @@ class ReadRacesTest extends Scripted {
 
   @Test
   void aFlightThatStartsAfterAnotherHasLandedLooksAgain() {
-    first.host.after("get", () -> first.read(ID));
+    var outdated = beginSlowLoad(first, ID);
+    first.host.after("load", () -> world.advance(SLOW_LOAD.multipliedBy(2)));
+    var slower = begin(first, OTHER);
+    var unused = first.write(ID);
+    CompletableFuture<List<Reading>> batch = begin(first, ID, OTHER);
+    world.advance(SLOW_LOAD);
+    assertThat(outdated).isCompleted();
+    assertThat(slower).isNotDone();
+    assertThat(first.read(ID).tier()).isEqualTo(Tier.DATABASE);
 
-    assertThat(first.read(ID).tier()).isEqualTo(Tier.NEAR);
-    assertThat(first.tally.loads.sum()).isOne();
+    world.advance(SLOW_LOAD);
+
+    assertThat(batch.getNow(null).get(0).tier()).isEqualTo(Tier.NEAR);
+    assertThat(first.tally.loads.sum()).isEqualTo(3);
+  }
+
+  @Test
+  void concurrentMissesShareOneLookInRedis() {
+    putInRedisOnly(ID);
+    AtomicBoolean askedAgain = new AtomicBoolean();
+    first.host.after("get", () -> world.advance(SLOW_LOAD));
+    var unused = begin(first, ID);
+    first.host.before("get", () -> askedAgain.set(true));
+
+    assertThat(first.read(ID).tier()).isEqualTo(Tier.REDIS);
+    assertThat(askedAgain).isFalse();
+  }
+
+  @Test
+  void aReadOfAnIdInRedisDoesNotWaitForTheRestOfTheBatchThatItJoined() {
+    putInRedisOnly(ID);
+    first.host.after("get", () -> world.advance(MOMENT.multipliedBy(10)));
+    first.host.after("load", () -> world.advance(SLOW_LOAD));
+    CompletableFuture<List<Reading>> batch = begin(first, ID, OTHER);
+
+    assertThat(first.read(ID).tier()).isEqualTo(Tier.REDIS);
+    assertThat(batch).isNotDone();
+  }
+
+  @Test
+  void aReadOfAnIdInRedisDoesNotWaitForItsRefresh() {
+    long expiresAt = first.read(ID).value().expiresAt();
+    world.advance(Duration.ofMillis(expiresAt - first.host.millis()).minusSeconds(10));
+    first.beat();
+    first.read(ID);
+    first.host.after("load", () -> world.advance(SLOW_LOAD));
+    first.host.start("refresh", 0, first.refresher::refresh);
+    world.advance(MOMENT);
+    first.tiers.near().clear();
+
+    assertThat(first.read(ID).tier()).isEqualTo(Tier.REDIS);
+    world.advance(SLOW_LOAD);
+    assertThat(first.tally.loads.sum()).isEqualTo(2);
   }
 
   @Test
@@ -57,7 +107,7 @@ class ReadRacesTest extends Scripted {
   }
 
   @Test
-  void theNextHolderOfTheFleetLockFindsTheValueInRedis() {
+  void anInstanceThatIsRefusedTheFleetLockFindsTheValueInRedis() {
     Node second = second();
     first.roster.look();
     second.roster.look();
@@ -69,10 +119,25 @@ class ReadRacesTest extends Scripted {
   }
 
   @Test
+  void theNextHolderOfTheFleetLockFindsTheValueInRedis() {
+    Node second = second();
+    first.roster.look();
+    second.roster.look();
+    second.host.before(
+        "tryLock",
+        () -> {
+          first.read(ID);
+          world.advance(MOMENT);
+        });
+
+    assertThat(second.read(ID).tier()).isEqualTo(Tier.REDIS);
+    assertThat(second.tally.lockWaits.sum()).isZero();
+    assertThat(second.tally.loads.sum()).isZero();
+  }
+
+  @Test
   void aWriteThatArrivesDuringAReadDoesNotRaiseItsBar() {
-    first.read(ID);
-    world.advance(MOMENT);
-    first.tiers.near().clear();
+    putInRedisOnly(ID);
     first.host.before(
         "get", () -> first.acknowledger.acknowledge(List.of(database.plainSql(ID))).join());
 
@@ -130,6 +195,12 @@ class ReadRacesTest extends Scripted {
         });
 
     assertThatThrownBy(() -> readStale(60)).isInstanceOf(Refusal.class);
+  }
+
+  private void putInRedisOnly(AccountId id) {
+    first.read(id);
+    world.advance(MOMENT);
+    first.tiers.near().clear();
   }
 
   private void outdateAndCutOff(Runnable meanwhile) {
