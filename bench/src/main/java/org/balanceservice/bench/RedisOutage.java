@@ -19,7 +19,9 @@ import tools.jackson.databind.JsonNode;
  * would give the JIT compiler free time to mend what the outage made it throw away.
  */
 final class RedisOutage {
+  /** For each instance, since they share the requests and the cores that compile them. */
   private static final int WARM_UP_SECONDS = 75;
+
   private static final int SECONDS_BEFORE = 15;
   private static final int SECONDS_AWAY = 15;
   private static final int SECONDS_AFTER = 20;
@@ -59,11 +61,12 @@ final class RedisOutage {
               new Fault("frozen", redis::freeze, redis::thaw));
       try (var ours = lab.ours(lab.jdk, connections)) {
         ours.scaleTo(instances).fill();
+        int warmUp = WARM_UP_SECONDS * instances;
         int each = SECONDS_BEFORE + SECONDS_AWAY + SECONDS_AFTER;
         List<Supplier<Outcome>> load =
             new Trial(ours, Load.MIXED, options.connections)
-                .start(lab.wrk, WARM_UP_SECONDS + faults.size() * each + SPARE_SECONDS, 1);
-        Unchecked.sleep(Duration.ofSeconds(WARM_UP_SECONDS));
+                .start(lab.wrk, warmUp + faults.size() * each + SPARE_SECONDS, 1);
+        Unchecked.sleep(Duration.ofSeconds(warmUp));
         List<Course> courses = faults.stream().map(fault -> follow(fault, ours)).toList();
         long wrong = load.stream().map(Supplier::get).mapToLong(Outcome::wrong).sum();
         courses.forEach(course -> report.add(recovery(course, setting)));
