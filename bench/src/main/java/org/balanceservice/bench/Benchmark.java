@@ -16,7 +16,9 @@ public final class Benchmark {
       var speed = new Throughput(options, lab, report);
       for (Section section : EnumSet.copyOf(options.sections)) {
         if (section.hasPeers() || options.targets.contains(Target.OURS)) {
+          Steal before = Steal.soFar();
           report.attempt(section.toString(), () -> run(section, speed, options, lab, report));
+          before.spoiled(section).ifPresent(report::add);
         }
       }
       System.out.println(report.markdown());
