@@ -2,6 +2,7 @@ package org.balanceservice.bench;
 
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.OptionalInt;
@@ -28,13 +29,17 @@ final class RedisOutage {
   private static final int SPARE_SECONDS = 8;
   private static final int GOAL_SECONDS = 10;
 
+  /** One good second may be noise. */
+  private static final int HELD_SECONDS = 3;
+
   private record Fault(String name, Runnable begin, Runnable end) {}
 
   /** The reads that succeeded in each second. */
   private record Course(Fault fault, List<Long> before, List<Long> away, List<Long> after) {
     OptionalInt secondsUntilBack() {
-      return IntStream.range(0, after.size())
-          .filter(second -> after.get(second) >= 0.9 * median(before))
+      double bar = 0.9 * median(before);
+      return IntStream.rangeClosed(0, after.size() - HELD_SECONDS)
+          .filter(second -> Collections.min(after.subList(second, second + HELD_SECONDS)) >= bar)
           .map(second -> second + 1)
           .findFirst();
     }
