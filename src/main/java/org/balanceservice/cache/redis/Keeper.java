@@ -24,6 +24,7 @@ final class Keeper implements RedisHealth, SmartLifecycle, AutoCloseable {
   private final Worker connections = new Worker("redis-keeper");
   private final Worker subscription = new Worker("redis-notices");
   private final Worker locks = new Worker("redis-locks");
+  private final Worker drills = new Worker("redis-drills");
 
   private final CountDownLatch firstRound = new CountDownLatch(2);
   private volatile boolean running;
@@ -43,6 +44,7 @@ final class Keeper implements RedisHealth, SmartLifecycle, AutoCloseable {
           follow(locks, lock::tend);
         });
     connections.every(PAUSE, topology::tend);
+    drills.every(Drill.PAUSE, () -> topology.primaries().forEach(Primary::drill));
   }
 
   @Override
@@ -84,6 +86,7 @@ final class Keeper implements RedisHealth, SmartLifecycle, AutoCloseable {
   @Override
   public void close() {
     running = false;
+    drills.close();
     connections.close();
     subscription.close();
     locks.close();

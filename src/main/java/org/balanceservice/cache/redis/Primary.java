@@ -26,6 +26,7 @@ final class Primary implements AutoCloseable {
 
   private final Address address;
   private final Pipeline<?, Request> pipeline;
+  private final Drill drill;
   private volatile String probeKey = Keys.probe(0);
 
   /**
@@ -38,10 +39,11 @@ final class Primary implements AutoCloseable {
             address.name(),
             new LettuceDriver(address.commands(), address.keysPerCommand(), onMoved),
             deadline);
+    drill = new Drill(address, deadline);
   }
 
   CompletableFuture<List<@Nullable String>> get(List<String> keys) {
-    Request.Read read = new Request.Read(keys, new CompletableFuture<>());
+    Request.Read read = new Request.Read(keys);
     pipeline.submit(read);
     return read.result();
   }
@@ -83,7 +85,13 @@ final class Primary implements AutoCloseable {
   }
 
   void tend() {
-    pipeline.tend(new Request.Write(List.of(Request.del(List.of(probeKey)))));
+    pipeline.tend(Request.probe(probeKey));
+  }
+
+  void drill() {
+    if (isUp()) {
+      drill.run(probeKey);
+    }
   }
 
   @Override

@@ -20,7 +20,11 @@ sealed interface Request extends Pipeline.Call {
 
   /** Gives a value or null for each key. The reads of a batch share one MGET. */
   record Read(List<String> keys, CompletableFuture<List<@Nullable String>> result)
-      implements Request {}
+      implements Request {
+    Read(List<String> keys) {
+      this(keys, new CompletableFuture<>());
+    }
+  }
 
   /** Succeeds if all of its commands do. */
   record Write(List<AsyncCommand<String, String, ?>> commands, CompletableFuture<Void> result)
@@ -28,6 +32,10 @@ sealed interface Request extends Pipeline.Call {
     Write(List<AsyncCommand<String, String, ?>> commands) {
       this(commands, new CompletableFuture<>());
     }
+  }
+
+  static Write probe(String key) {
+    return new Write(List.of(del(List.of(key))));
   }
 
   static AsyncCommand<String, String, List<String>> mget(List<String> keys) {
@@ -48,6 +56,10 @@ sealed interface Request extends Pipeline.Call {
   static AsyncCommand<String, String, ?> publish(String channel, String message) {
     return command(
         CommandType.PUBLISH, new IntegerOutput<>(CODEC), args().addKey(channel).addValue(message));
+  }
+
+  static AsyncCommand<String, String, ?> quit() {
+    return command(CommandType.QUIT, new StatusOutput<>(CODEC), args());
   }
 
   private static CommandArgs<String, String> args() {
