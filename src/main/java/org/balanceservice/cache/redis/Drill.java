@@ -49,6 +49,7 @@ record Drill(Primary.Address address, Deadline deadline) {
       for (int i = 0; i < FAILING_READS; i++) {
         Request.Read read = new Request.Read(keys);
         spare.submit(read);
+        // Waits as RedisCache.get does, so that the JIT sees those same steps fail.
         deadline.await(CompletableFuture.allOf(read.result()));
         var unused = Deadline.now(read.result(), List.of());
       }

@@ -8,14 +8,11 @@ import ch.qos.logback.classic.Logger;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.read.ListAppender;
 import java.util.Map;
-import org.balanceservice.cache.RedisHealth;
 import org.balanceservice.testing.RedisServer;
 import org.junit.jupiter.api.Test;
 import org.slf4j.LoggerFactory;
 
 class DrillIT {
-  private static final RedisHealth.Status UP = new RedisHealth.Status("up", "closed", true);
-
   @Test
   void drillsEndOnlyTheirOwnConnectionsQuietlyAndWithinTheDocumentedAcl() {
     var root = (Logger) LoggerFactory.getLogger(Logger.ROOT_LOGGER_NAME);
@@ -30,14 +27,13 @@ class DrillIT {
 
       for (int i = 0; i < 10; i++) {
         drill(instance);
-        assertThat(instance.status()).isEqualTo(UP);
+        assertThat(instance.status()).isEqualTo(RedisClientSide.UP);
       }
 
       assertThat(redis.figure("total_connections_received")).isEqualTo(opened + 20);
       assertThat(redis.commands().info("commandstats")).contains("cmdstat_quit:calls=20,");
       eventually().until(() -> redis.figure("connected_clients") == open);
       assertThat(redis.commands().aclLog()).isEmpty();
-      root.detachAppender(logged);
       assertThat(logged.list).noneMatch(event -> event.getLevel().isGreaterOrEqual(Level.WARN));
     } finally {
       root.detachAppender(logged);
@@ -53,7 +49,7 @@ class DrillIT {
       drill(instance);
 
       assertThat(redis.figure("rejected_connections")).isPositive();
-      assertThat(instance.status()).isEqualTo(UP);
+      assertThat(instance.status()).isEqualTo(RedisClientSide.UP);
       instance.awaitSharedValues(instance, Samples.ids("kept", 3));
     }
   }

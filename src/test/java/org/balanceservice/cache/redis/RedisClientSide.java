@@ -29,6 +29,8 @@ import org.springframework.core.env.MapPropertySource;
 
 /** The Redis beans of one instance, built from Boot's settings, with a listener that records. */
 public final class RedisClientSide implements Messenger.Listener, AutoCloseable {
+  static final RedisHealth.Status UP = new RedisHealth.Status("up", "closed", true);
+
   private static final AtomicLong NUMBERS = new AtomicLong();
 
   /** A confirmation as its listener got it. */
@@ -66,10 +68,7 @@ public final class RedisClientSide implements Messenger.Listener, AutoCloseable 
     var instance = of(redis);
     try {
       eventually()
-          .until(
-              () ->
-                  instance.status().equals(new RedisHealth.Status("up", "closed", true))
-                      && instance.bean(RedisLock.class).isUp());
+          .until(() -> instance.status().equals(UP) && instance.bean(RedisLock.class).isUp());
     } catch (RuntimeException e) {
       instance.close();
       throw e;
