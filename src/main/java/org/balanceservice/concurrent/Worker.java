@@ -32,10 +32,14 @@ public final class Worker implements Executor, AutoCloseable {
     executor.execute(logged(task));
   }
 
-  /** Repeats a task with this pause between runs, also after it has failed. */
+  /** Runs a task now, and repeats it with this pause between runs, also after it has failed. */
   public void every(Duration pause, Runnable task) {
-    var unused =
-        executor.scheduleWithFixedDelay(logged(task), 0, pause.toNanos(), TimeUnit.NANOSECONDS);
+    repeat(Duration.ZERO, pause, task);
+  }
+
+  /** As {@link #every}, but the pause also comes before the first run. */
+  public void afterEvery(Duration pause, Runnable task) {
+    repeat(pause, pause, task);
   }
 
   /** Long tasks ask this between their steps. */
@@ -47,6 +51,12 @@ public final class Worker implements Executor, AutoCloseable {
   public void close() {
     executor.shutdown();
     var unused = Uninterruptibles.awaitTerminationUninterruptibly(executor, CLOSE_WAIT);
+  }
+
+  private void repeat(Duration first, Duration pause, Runnable task) {
+    var unused =
+        executor.scheduleWithFixedDelay(
+            logged(task), first.toNanos(), pause.toNanos(), TimeUnit.NANOSECONDS);
   }
 
   private Runnable logged(Runnable task) {

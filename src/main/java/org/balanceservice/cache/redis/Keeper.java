@@ -44,7 +44,7 @@ final class Keeper implements RedisHealth, SmartLifecycle, AutoCloseable {
           follow(locks, lock::tend);
         });
     connections.every(PAUSE, topology::tend);
-    drills.every(Drill.PAUSE, () -> topology.primaries().forEach(Primary::drill));
+    drills.afterEvery(Drill.PAUSE, () -> topology.primaries().forEach(Primary::drill));
   }
 
   @Override
