@@ -48,7 +48,7 @@ final class LettuceDriver
 
   @Override
   public void disconnect(StatefulRedisConnection<String, String> connection) {
-    var unused = connection.closeAsync();
+    connection.close();
   }
 
   @Override

@@ -22,6 +22,7 @@ final class Link<C> implements AutoCloseable {
 
     boolean isOpen(C connection);
 
+    /** Waits for the end, or a client that shuts down next would close it again and warn. */
     void disconnect(C connection);
   }
 

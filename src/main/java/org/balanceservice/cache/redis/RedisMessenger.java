@@ -127,7 +127,7 @@ final class RedisMessenger implements Messenger, AutoCloseable {
 
     @Override
     public void disconnect(StatefulRedisPubSubConnection<String, String> connection) {
-      var unused = connection.closeAsync();
+      connection.close();
     }
 
     @Override

@@ -92,6 +92,10 @@ public final class RedisClientSide implements Messenger.Listener, AutoCloseable 
     return bean(RedisHealth.class).status();
   }
 
+  void drill() {
+    bean(Topology.class).primaries().forEach(Primary::drill);
+  }
+
   /** Announces a new notice and returns it. */
   Messenger.Notice announce() {
     var changes = List.of(new Change(id("a:1"), 3), new Change(id("b@2"), 4));

@@ -65,6 +65,15 @@ class RedisOutageIT {
   }
 
   @Test
+  void stoppingWarnsOfNothing() {
+    for (int i = 0; i < 5; i++) {
+      var instance = RedisClientSide.connectedTo(Pair.patient(redis));
+
+      assertThat(Warnings.during(instance::close)).isEmpty();
+    }
+  }
+
+  @Test
   void aSubscriptionThatAloneIsDroppedReturns() {
     try (var pair = Pair.connectedTo(redis)) {
       assertThat(redis.commands().clientKill(KillArgs.Builder.typePubsub())).isEqualTo(2);
