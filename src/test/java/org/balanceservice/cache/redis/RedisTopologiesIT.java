@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.concurrent.CompletionException;
 import java.util.stream.IntStream;
 import org.balanceservice.testing.Certificate;
+import org.balanceservice.testing.Dependency;
 import org.balanceservice.testing.RedisCluster;
 import org.balanceservice.testing.RedisSentinels;
 import org.balanceservice.testing.RedisServer;
@@ -93,9 +94,7 @@ class RedisTopologiesIT {
       settings.put("spring.data.redis.username", "app");
       settings.put("spring.data.redis.password", "secret");
 
-      try (var pair = Pair.connectedTo(() -> settings)) {
-        pair.awaitWorking();
-      }
+      assertWorksAndDrills(() -> settings, node);
     }
   }
 
@@ -116,9 +115,21 @@ class RedisTopologiesIT {
       settings.put("spring.data.redis.sentinel.password", "other");
       settings.put("spring.data.redis.password", "secret");
 
-      try (var pair = Pair.connectedTo(() -> settings)) {
-        pair.awaitWorking();
-      }
+      assertWorksAndDrills(() -> settings, primary);
+    }
+  }
+
+  private static void assertWorksAndDrills(Dependency redis, RedisServer primary) {
+    try (var pair = Pair.connectedTo(redis)) {
+      eventually()
+          .untilAsserted(
+              () -> {
+                primary.commands().configResetstat();
+                pair.a().drill();
+                assertThat(primary.commands().info("commandstats"))
+                    .contains("cmdstat_quit:calls=2,");
+              });
+      pair.awaitWorking();
     }
   }
 
