@@ -14,21 +14,21 @@ final class HeldLock implements AutoCloseable {
   private final TestDatabase database;
   private final Connection connection;
 
-  HeldLock(TestDatabase database, String lockingStatement) {
+  private HeldLock(TestDatabase database) {
     this.database = database;
     connection = database.connect();
     Unchecked.run(
         () -> {
           connection.setAutoCommit(false);
           try (var statement = connection.createStatement()) {
-            statement.execute(lockingStatement);
+            statement.execute("lock table account");
           }
         });
   }
 
   /** Stalls each query that reads or writes accounts. */
   static HeldLock onAllAccounts(TestDatabase database) {
-    return new HeldLock(database, "lock table account");
+    return new HeldLock(database);
   }
 
   /** How many connections, of any name, are waiting for a lock now. */
@@ -45,12 +45,8 @@ final class HeldLock implements AutoCloseable {
     eventually("a query waits for the lock").until(() -> waiters() > 0);
   }
 
-  void release() {
-    Unchecked.run(connection::close);
-  }
-
   @Override
   public void close() {
-    release();
+    Unchecked.run(connection::close);
   }
 }

@@ -9,6 +9,7 @@ import org.balanceservice.history.Tally;
 import org.balanceservice.history.Traffic;
 import org.balanceservice.history.Verdict;
 import org.balanceservice.testing.ServiceProcess;
+import org.balanceservice.testing.StalledCommit;
 import org.junit.jupiter.api.Test;
 
 /** Stopping an instance with SIGTERM. */
@@ -48,14 +49,12 @@ class RestartIT {
     String id = Fleet.newId();
     ServiceProcess leaver = fleet.b();
     leaver.api().put(id, "100.00").expect(201);
-    try (var lock =
-        new HeldLock(
-            fleet.database(), "select 1 from account where id = '" + id + "' for update")) {
+    try (var stall = new StalledCommit(fleet.database(), id)) {
       var write = CompletableFuture.supplyAsync(() -> leaver.api().put(id, "200.00"));
-      lock.awaitWaiters();
+      stall.awaitReached();
       leaver.process().terminate();
       eventually("it is no longer ready").until(() -> !leaver.api().isReady());
-      lock.release();
+      stall.release();
 
       write.join().expect(200);
       leaver.process().awaitExit();

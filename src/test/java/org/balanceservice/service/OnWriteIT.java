@@ -10,6 +10,7 @@ import org.balanceservice.testing.PostgresServer;
 import org.balanceservice.testing.RedisServer;
 import org.balanceservice.testing.ServiceContext;
 import org.balanceservice.testing.Setup;
+import org.balanceservice.testing.StalledCommit;
 import org.balanceservice.testing.TestDatabase;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -31,17 +32,17 @@ class OnWriteIT {
       fleet.put(policy, setup.set("balance.cache.on-write", policy).start());
     }
     fleet.values().forEach(ServiceContext::awaitHealthy);
-    sql(
-        """
-        create table stalled (id text);
-        create function at_commit() returns trigger language plpgsql as $$ begin
-          while exists (select from stalled where id = new.id) loop perform pg_sleep(0.01); end loop;
-          if new.balance = 13 then raise 'the commit fails'; end if;
-          return null;
-        end $$;
-        create constraint trigger at_commit after update on account
-          deferrable initially deferred for each row execute function at_commit()
-        """);
+    database
+        .sql()
+        .execute(
+            """
+            create function at_commit() returns trigger language plpgsql as $$ begin
+              if new.balance = 13 then raise 'the commit fails'; end if;
+              return null;
+            end $$;
+            create constraint trigger at_commit after update on account
+              deferrable initially deferred for each row execute function at_commit()
+            """);
   }
 
   @AfterAll
@@ -72,15 +73,16 @@ class OnWriteIT {
   @EnumSource
   void slowCommitShowsOnlyOnceItHasEnded(OnWrite policy) {
     String id = cachedAccount("slow-" + policy);
-    sql("insert into stalled values ('" + id + "')");
 
-    var write = Waits.inBackground(() -> fleet.get(policy).api().put(id, "2.00"));
-    Waits.until(OnWriteIT::isCommitStalled);
-    assertThat(inRedis(id) == null).isEqualTo(policy == OnWrite.INVALIDATE_FIRST);
-    assertAllShow(id, "1.00");
-    sql("delete from stalled");
+    try (var stall = new StalledCommit(database, id)) {
+      var write = Waits.inBackground(() -> fleet.get(policy).api().put(id, "2.00"));
+      stall.awaitReached();
+      assertThat(inRedis(id) == null).isEqualTo(policy == OnWrite.INVALIDATE_FIRST);
+      assertAllShow(id, "1.00");
+      stall.release();
 
-    write.join().expect(200);
+      write.join().expect(200);
+    }
     assertAllShow(id, "2.00");
   }
 
@@ -110,17 +112,7 @@ class OnWriteIT {
     }
   }
 
-  private static boolean isCommitStalled() {
-    return database.number(
-            "select count(*) from pg_stat_activity where datname = current_database() and wait_event = 'PgSleep'")
-        > 0;
-  }
-
   private static String inRedis(String id) {
     return redis.commands().get(database.redisKey(id));
-  }
-
-  private static void sql(String statement) {
-    database.sql().execute(statement);
   }
 }
