@@ -313,6 +313,16 @@
       </build>
     </profile>
     <profile>
+      <!-- Spotless refuses an older google-java-format here. Both versions must accept the sources. -->
+      <id>java-25</id>
+      <activation>
+        <jdk>[25,)</jdk>
+      </activation>
+      <properties>
+        <google-java-format.version>1.30.0</google-java-format.version>
+      </properties>
+    </profile>
+    <profile>
       <id>docker</id>
       <properties>
         <test.servers>docker</test.servers>
