@@ -214,24 +214,6 @@ begin
   into strict name, quiet_millis from current_timeline t, fleet f;
 end $$;
 
--- One row for each member, or one with no member. Its own settings spare every beat a statement.
-create function view_fleet()
-returns table (timeline bigint, base bigint, snapshot text, flushed_at bigint, id bigint,
-               name varchar, lease_millis bigint, ticket bigint, applied text, deaf boolean,
-               checkpoint_snapshot text, checkpoint_horizon bigint)
-language plpgsql stable set search_path from current set enable_seqscan = off
-set enable_bitmapscan = off set jit = off set lock_timeout = '1s' as $$
-begin
-  return query
-  select t.name, t.base, pg_current_snapshot()::text, f.flushed_at, m.id, m.name, m.lease_millis,
-         r.ticket, r.applied, r.deaf, r.checkpoint_snapshot, r.checkpoint_horizon
-  from current_timeline t
-  join fleet f on f.id = 1
-  left join (member m cross join lateral (
-    select * from member_report where member_id = m.id order by member_report.ticket desc limit 1) r)
-    on true;
-end $$;
-
 -- Plain SQL. These are the money rules once more, for changes that don't come through the service.
 
 create or replace function account_prepare() returns trigger

@@ -75,7 +75,7 @@ final class ImportTransactions {
                 progress.report("applying", pass.rows(), pass.file.rows());
                 WorkingBooks books = decide(transaction, batches.next(), pass, Locking.WAIT);
                 pass.faults.rejectIfAny();
-                store.store(transaction, books);
+                store.store(transaction.trip(), books).run();
               }
             }
             return pass;

@@ -65,11 +65,6 @@ public final class Database implements AutoCloseable {
     return new Transaction(dialect, connections(pool).jdbc, pool, OptionalLong.of(timeline)).trip();
   }
 
-  /** For a statement that needs no settings. */
-  RoundTrip bareTrip(Pool pool) {
-    return new RoundTrip(connections(pool).jdbc, dialect.pipelines());
-  }
-
   /** Commits the work unless it throws. Each statement sees all that committed before it. */
   public <T> T transaction(Pool pool, long timeline, Function<Transaction, T> work) {
     return run(pool, timeline, TransactionDefinition.ISOLATION_DEFAULT, work);
@@ -82,7 +77,7 @@ public final class Database implements AutoCloseable {
         timeline,
         dialect.isolationOfOneSnapshot(),
         transaction -> {
-          RoundTrip first = bareTrip(pool);
+          RoundTrip first = new RoundTrip(connections(pool).jdbc, dialect.pipelines());
           dialect.beginOneSnapshot(first);
           first.run();
           return work.apply(transaction);

@@ -21,9 +21,6 @@ public interface Dialect {
   /** Called once, when the tables are there. */
   void open(Database database, String schema);
 
-  /** The name with its schema, for a statement that runs without {@link #begin}. */
-  String qualified(String name);
-
   /** Whether several statements can be sent at once. */
   boolean pipelines();
 

@@ -51,11 +51,6 @@ final class H2Dialect implements Dialect {
   }
 
   @Override
-  public String qualified(String name) {
-    return name;
-  }
-
-  @Override
   public boolean pipelines() {
     return false;
   }

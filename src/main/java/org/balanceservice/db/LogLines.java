@@ -2,8 +2,10 @@ package org.balanceservice.db;
 
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.balanceservice.account.Account;
 import org.balanceservice.account.AccountId;
 import org.balanceservice.account.Change;
@@ -35,19 +37,26 @@ final class LogLines {
     if (spans.isEmpty()) {
       return Optional.of(List.of());
     }
-    List<Optional<Line>> lines =
-        database
-            .trip(Pool.HEARTBEAT, timeline)
-            .list(
-                query,
-                (row, n) -> read(row),
-                spans.stream().map(Snapshot.Span::first).toArray(Long[]::new),
-                spans.stream().map(Snapshot.Span::end).toArray(Long[]::new),
-                limit + 1,
-                limit + 1);
-    return lines.size() > limit
-        ? Optional.empty()
-        : Optional.of(lines.stream().flatMap(Optional::stream).toList());
+    RoundTrip trip = database.trip(Pool.HEARTBEAT, timeline);
+    Supplier<Optional<List<Line>>> lines = ask(trip, spans, limit);
+    trip.run();
+    return lines.get();
+  }
+
+  /** As {@link #within}, once the trip has run. */
+  Supplier<Optional<List<Line>>> ask(RoundTrip trip, List<Snapshot.Span> spans, int limit) {
+    List<Optional<Line>> lines = new ArrayList<>();
+    trip.query(
+        query,
+        row -> lines.add(read(row)),
+        spans.stream().map(Snapshot.Span::first).toArray(Long[]::new),
+        spans.stream().map(Snapshot.Span::end).toArray(Long[]::new),
+        limit + 1,
+        limit + 1);
+    return () ->
+        lines.size() > limit
+            ? Optional.empty()
+            : Optional.of(lines.stream().flatMap(Optional::stream).toList());
   }
 
   private Optional<Line> read(ResultSet row) throws SQLException {

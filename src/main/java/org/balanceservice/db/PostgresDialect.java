@@ -57,19 +57,13 @@ final class PostgresDialect implements Dialect {
   }
 
   @Override
-  public String qualified(String name) {
-    return schema + "." + name;
-  }
-
-  @Override
   public boolean pipelines() {
     return true;
   }
 
   @Override
   public void begin(RoundTrip trip, Pool pool, OptionalLong timeline) {
-    String name =
-        timeline.isPresent() ? "(select name from " + qualified("current_timeline") + ")" : "0";
+    String name = timeline.isPresent() ? "(select name from " + schema + ".current_timeline)" : "0";
     trip.query(
         "select " + name + settings.get(pool),
         row -> {
@@ -137,7 +131,7 @@ final class PostgresDialect implements Dialect {
 
   @Override
   public Snapshot snapshot(Pool pool, long timeline) {
-    return fleetLog().view(pool, timeline).snapshot();
+    return fleetLog().snapshot(pool, timeline);
   }
 
   @Override

@@ -10,9 +10,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.Supplier;
 import org.balanceservice.freshness.FleetLog;
 import org.balanceservice.freshness.Snapshot;
-import org.balanceservice.freshness.WrongTimeline;
 
 /**
  * The protocol's state in PostgreSQL. None of it waits for the disk or a standby: whatever could
@@ -21,15 +21,23 @@ import org.balanceservice.freshness.WrongTimeline;
 final class PostgresFleetLog implements FleetLog {
   private static final String ON_TIMELINE = "exists (select from current_timeline where name = ?)";
 
+  /** One row for each member, or one with no member. */
+  private static final String VIEW =
+      """
+      select (select base from current_timeline), pg_current_snapshot()::text as snapshot,
+        f.flushed_at, m.id, m.name, m.lease_millis, r.ticket, r.applied, r.deaf,
+        r.checkpoint_snapshot, r.checkpoint_horizon
+      from fleet f left join (member m cross join lateral (
+        select * from member_report where member_id = m.id order by ticket desc limit 1) r) on true
+      where f.id = 1""";
+
   private final Database database;
-  private final LogLines lines;
-  private final String view;
+  private final LinesAhead lines;
   private final SecureRandom random = new SecureRandom();
 
   PostgresFleetLog(Database database) {
     this.database = database;
-    this.lines = new LogLines(database);
-    this.view = "select * from " + database.dialect().qualified("view_fleet()");
+    this.lines = new LinesAhead(new LogLines(database));
   }
 
   @Override
@@ -109,27 +117,33 @@ final class PostgresFleetLog implements FleetLog {
 
   @Override
   public View view(long timeline) {
-    return view(Pool.HEARTBEAT, timeline);
+    RoundTrip trip = database.trip(Pool.HEARTBEAT, timeline);
+    return lines.runWith(trip, timeline, view(trip));
   }
 
-  View view(Pool pool, long timeline) {
+  /** Any thread may call it. */
+  Snapshot snapshot(Pool pool, long timeline) {
+    RoundTrip trip = database.trip(pool, timeline);
+    Supplier<View> view = view(trip);
+    trip.run();
+    return view.get().snapshot();
+  }
+
+  private static Supplier<View> view(RoundTrip trip) {
     List<Member> members = new ArrayList<>();
     List<View> views = new ArrayList<>(1);
-    database
-        .bareTrip(pool)
-        .query(
-            view,
-            row -> {
-              if (views.isEmpty() && row.getLong("timeline") == timeline) {
-                Snapshot snapshot = snapshot(row.getLong("base"), row.getString("snapshot"));
-                views.add(new View(snapshot, row.getLong("flushed_at"), members));
-              }
-              if (row.getLong("id") != 0) {
-                members.add(member(row));
-              }
-            })
-        .run();
-    return views.stream().findFirst().orElseThrow(WrongTimeline::new);
+    trip.query(
+        VIEW,
+        row -> {
+          if (views.isEmpty()) {
+            Snapshot snapshot = snapshot(row.getLong("base"), row.getString("snapshot"));
+            views.add(new View(snapshot, row.getLong("flushed_at"), members));
+          }
+          if (row.getLong("id") != 0) {
+            members.add(member(row));
+          }
+        });
+    return () -> views.get(0);
   }
 
   @Override

@@ -31,6 +31,11 @@ public final class Transaction {
     return trip;
   }
 
+  /** Runs the transaction's last trip. Where it can, the commit travels with it. */
+  public void endWith(RoundTrip last) {
+    (dialect.pipelines() ? last.update("commit") : last).run();
+  }
+
   /** On the bulk pool, a query's rows arrive in pieces. */
   public JdbcClient sql() {
     trip().run();

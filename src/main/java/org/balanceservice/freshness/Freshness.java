@@ -5,6 +5,7 @@ import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.LongFunction;
+import java.util.function.ToLongFunction;
 import org.balanceservice.account.Problem;
 import org.balanceservice.account.Refusal;
 import org.jspecify.annotations.Nullable;
@@ -100,6 +101,16 @@ public final class Freshness {
     }
     CompletableFuture<T> answer = result;
     return epoch.settlement().settle().thenCompose(outcome -> answer);
+  }
+
+  /**
+   * As {@link #settled}, for a result that shows no commit later than the one at its position. That
+   * one is most often settled already, and then the lease, not a beat, vouches for the timeline.
+   */
+  public <T> CompletableFuture<T> settled(LongFunction<T> work, ToLongFunction<T> position) {
+    Epoch epoch = lease().epoch();
+    T result = work.apply(epoch.timeline());
+    return epoch.settlement().settle(position.applyAsLong(result)).thenApply(outcome -> result);
   }
 
   /** Lets long background work end when the instance stops. */

@@ -15,7 +15,15 @@ public record Snapshot(long next, ImmutableSortedSet<Long> running) {
   public static final Snapshot EMPTY = new Snapshot(1, ImmutableSortedSet.of());
 
   /** The positions from {@code first} up to, but not including, {@code end}. */
-  public record Span(long first, long end) {}
+  public record Span(long first, long end) {
+    public boolean holds(long position) {
+      return first <= position && position < end;
+    }
+
+    public boolean holds(Span other) {
+      return first <= other.first && other.end <= end;
+    }
+  }
 
   /** Reads what {@link #toString} wrote, or throws an {@link IllegalArgumentException}. */
   public static Snapshot parse(String text) {

@@ -1,5 +1,6 @@
 package org.balanceservice.history;
 
+import com.google.common.collect.Lists;
 import io.swagger.v3.oas.annotations.Hidden;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.Parameter;
@@ -23,6 +24,7 @@ import org.balanceservice.db.Pool;
 import org.balanceservice.freshness.Freshness;
 import org.jspecify.annotations.Nullable;
 import org.springframework.data.domain.Limit;
+import org.springframework.jdbc.core.RowMapper;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.RequestParam;
@@ -32,6 +34,12 @@ import org.springframework.web.bind.annotation.RestController;
 @RestController
 @Tag(name = "History")
 final class HistoryController {
+  private static final String LATEST =
+      "select h.log_position, "
+          + HistoryLine.COLUMNS
+          + " from account_history h where h.account_id = ?"
+          + " order by h.account_id desc, h.version desc limit ?";
+
   record Changes(List<HistoryLine> changes) {}
 
   private final HistoryRows rows;
@@ -76,21 +84,38 @@ final class HistoryController {
     filter(values, "actor", actor);
     filter(values, "transferId", transferId);
     filter(values, "holdId", holdId);
+    if (before == null && from == null && to == null && values.isEmpty()) {
+      return latest(id, limit);
+    }
     return freshness.settled(
         timeline -> {
-          // The usual page is empty only for an id that never existed, and needs no other query.
-          boolean usual = before == null && from == null && to == null && values.isEmpty();
-          long newest = usual ? Long.MAX_VALUE : versions.newest(id);
+          long newest = versions.newest(id);
           long first = from == null ? 1 : versions.lastBefore(id, from, newest) + 1;
           long end = to == null ? newest : versions.lastBefore(id, to, newest);
           long last = before == null ? end : Math.min(end, before - 1);
-          List<HistoryLine> lines =
-              loads.read(() -> rows.page(id.value(), first, last, Limit.of(limit), values));
-          if (lines.isEmpty() && usual) {
-            throw id.notFound();
-          }
-          return new Changes(lines);
+          return new Changes(
+              loads.read(() -> rows.page(id.value(), first, last, Limit.of(limit), values)));
         });
+  }
+
+  /**
+   * The usual page takes one round trip, where a transaction of JPA's takes three. It is empty only
+   * for an id that never existed, which tells of no commit.
+   */
+  private CompletableFuture<Changes> latest(AccountId id, int limit) {
+    record Logged(HistoryLine line, long position) {}
+    RowMapper<Logged> logged =
+        (row, n) -> new Logged(HistoryLine.of(row), row.getLong("log_position"));
+    return freshness
+        .settled(
+            timeline ->
+                loads.read(
+                    () ->
+                        database
+                            .trip(Pool.LOADS, timeline)
+                            .list(LATEST, logged, id.value(), limit)),
+            page -> page.stream().findFirst().orElseThrow(id::notFound).position)
+        .thenApply(page -> new Changes(Lists.transform(page, Logged::line)));
   }
 
   /** OpenAPI has one operation for a path, and the plain read describes this parameter. */

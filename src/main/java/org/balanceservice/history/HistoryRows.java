@@ -8,34 +8,20 @@ import org.springframework.data.domain.Limit;
 import org.springframework.data.domain.Sort;
 import org.springframework.data.jpa.domain.Specification;
 import org.springframework.data.jpa.repository.JpaSpecificationExecutor;
-import org.springframework.data.jpa.repository.Query;
 import org.springframework.data.repository.Repository;
 import org.springframework.transaction.annotation.Transactional;
 
 /**
- * Pages of an account's history, newest first. H2 walks an index backwards only if the order names
- * all of it, and otherwise sorts every version.
+ * Filtered pages of an account's history, newest first. H2 walks an index backwards only if the
+ * order names all of it, and otherwise sorts every version.
  */
 @Transactional(readOnly = true)
 interface HistoryRows
     extends Repository<HistoryRow, HistoryRow.Key>, JpaSpecificationExecutor<HistoryRow> {
 
-  /** The usual page. It makes no entities, and its query is translated only once. */
-  @Query(
-      """
-      select new org.balanceservice.history.HistoryLine(
-        h.version, h.kind, h.amount, h.balance, h.currency, h.reference, h.idempotencyKey,
-        h.changedAt, h.actor, h.transferId, h.holdId, h.held, h.creditLimit, h.frozen, h.decimals)
-      from HistoryRow h where h.accountId = :id and h.version between :first and :last
-      order by h.accountId desc, h.version desc""")
-  List<HistoryLine> page(String id, long first, long last, Limit limit);
-
   /** Only the lines whose properties have these values. */
   default List<HistoryLine> page(
       String id, long first, long last, Limit limit, Map<String, String> values) {
-    if (values.isEmpty()) {
-      return page(id, first, last, limit);
-    }
     // A transfer or a hold has few lines and an index of its own. The planner takes any account for
     // a small one and would walk all its lines instead, unless the query keeps the key from it.
     boolean few = values.containsKey("transferId") || values.containsKey("holdId");

@@ -65,8 +65,9 @@ class ReadConfiguration {
   @Bean
   Loader loader(
       Tiers tiers, FleetLock lock, Heartbeat heartbeat, AccountSource source, ReadCounts counts) {
+    AccountSource shared = new SharedLoads(source, Duration.ofMillis(10));
     return new Loader(
-        tiers, lock, () -> heartbeat.members().size() == 1, source, Time.SYSTEM, counts);
+        tiers, lock, () -> heartbeat.members().size() == 1, shared, Time.SYSTEM, counts);
   }
 
   @Bean

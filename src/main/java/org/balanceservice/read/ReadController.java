@@ -57,7 +57,7 @@ final class ReadController {
       content = @Content(schema = @Schema(implementation = AccountView.class)))
   @ApiResponse(responseCode = "304", content = @Content)
   @GetMapping("/balance/{id}")
-  Object getBalance(
+  CompletableFuture<ResponseEntity<byte[]>> getBalance(
       @PathVariable AccountId id,
       @Parameter(description = MAX_STALE) @RequestHeader(name = "Cache-Control", required = false)
           @Nullable String cacheControl,
@@ -82,7 +82,7 @@ final class ReadController {
       responseCode = "200",
       content = @Content(schema = @Schema(implementation = Batch.class)))
   @GetMapping("/balance")
-  Object getBalances(
+  CompletableFuture<ResponseEntity<byte[]>> getBalances(
       @Parameter(
               style = ParameterStyle.FORM,
               explode = Explode.FALSE,
@@ -97,14 +97,11 @@ final class ReadController {
     return answer(ReadReply.ids(sent), cacheControl, ReadReply::ofMany);
   }
 
-  /** An entity, or the future of one. Most reads are done at once, and need no second dispatch. */
-  private Object answer(
+  private CompletableFuture<ResponseEntity<byte[]>> answer(
       List<AccountId> ids,
       @Nullable String cacheControl,
       Function<List<Reading>, ReadReply> reply) {
-    CompletableFuture<ResponseEntity<byte[]>> entity =
-        path.read(ids, MaxStale.seconds(cacheControl))
-            .thenApply(reply.andThen(ReadReply::toEntity));
-    return entity.isDone() ? entity.join() : entity;
+    return path.read(ids, MaxStale.seconds(cacheControl))
+        .thenApply(reply.andThen(ReadReply::toEntity));
   }
 }

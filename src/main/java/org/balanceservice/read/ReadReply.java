@@ -1,9 +1,10 @@
 package org.balanceservice.read;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.common.base.Splitter;
 import com.google.common.collect.Lists;
 import java.io.ByteArrayOutputStream;
-import java.nio.charset.StandardCharsets;
 import java.util.Collections;
 import java.util.List;
 import java.util.OptionalLong;
@@ -32,11 +33,16 @@ public record ReadReply(
 
   private static final byte[] EMPTY = {};
 
+  /** A 404's body, encoded once for all ids. */
+  private static final List<String> AROUND_MISSING_ID =
+      Splitter.on("THE-ID")
+          .splitToList(new String(ProblemDocument.json(new AccountId("THE-ID").notFound()), UTF_8));
+
   /** A tag that can't be read matches nothing, which only costs the caller a body. */
   public static ReadReply ofOne(Reading reading, List<String> ifNoneMatch) {
     Account account = reading.account();
     if (!account.exists()) {
-      byte[] problem = ProblemDocument.json(account.id().notFound());
+      byte[] problem = String.join(account.id().value(), AROUND_MISSING_ID).getBytes(UTF_8);
       return new ReadReply(404, problem, null, reading.tier(), reading.ageSeconds());
     }
     String etag = EntityTags.of(account.version());
@@ -53,7 +59,7 @@ public record ReadReply(
   public static ReadReply ofMany(List<Reading> readings) {
     ByteArrayOutputStream body = new ByteArrayOutputStream(160 * readings.size());
     StringJoiner missing = new StringJoiner(",", "],\"missing\":[", "]}");
-    body.writeBytes("{\"balances\":[".getBytes(StandardCharsets.ISO_8859_1));
+    body.writeBytes("{\"balances\":[".getBytes(UTF_8));
     int start = body.size();
     for (Reading reading : readings) {
       if (reading.account().exists()) {
@@ -65,7 +71,7 @@ public record ReadReply(
         missing.add('"' + reading.account().id().value() + '"');
       }
     }
-    body.writeBytes(missing.toString().getBytes(StandardCharsets.ISO_8859_1));
+    body.writeBytes(missing.toString().getBytes(UTF_8));
     return new ReadReply(
         200,
         body.toByteArray(),

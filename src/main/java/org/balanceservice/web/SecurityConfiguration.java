@@ -31,6 +31,7 @@ import org.springframework.security.web.firewall.RequestRejectedHandler;
 import org.springframework.security.web.firewall.StrictHttpFirewall;
 import org.springframework.security.web.servlet.util.matcher.PathPatternRequestMatcher;
 import org.springframework.security.web.util.matcher.AndRequestMatcher;
+import org.springframework.security.web.util.matcher.NegatedRequestMatcher;
 import org.springframework.security.web.util.matcher.OrRequestMatcher;
 import org.springframework.security.web.util.matcher.RequestMatcher;
 
@@ -55,13 +56,15 @@ class SecurityConfiguration {
   @Order(1)
   SecurityFilterChain open(HttpSecurity http) {
     RequestMatcher reads = request -> Admission.isRead(request.getMethod());
+    // Spares the busiest paths the endpoints' matchers, which look up a class for each request.
+    RequestMatcher notAccounts = new NegatedRequestMatcher(anyOf(List.of("/balance/**")));
     RequestMatcher open =
         new OrRequestMatcher(
             anyOf(ScopeRules.PAGES),
             EndpointRequest.to("health").excludingLinks(),
             EndpointRequest.toAdditionalPaths(WebServerNamespace.SERVER, "health"));
     return bare(http)
-        .securityMatcher(new AndRequestMatcher(reads, open))
+        .securityMatcher(new AndRequestMatcher(reads, notAccounts, open))
         .headers(
             headers ->
                 headers

@@ -74,7 +74,7 @@ final class AccountWriter implements AccountSink {
               transaction -> {
                 WorkingBooks books = store.open(transaction, commands, locking);
                 List<Result> results = commands.stream().map(each -> decide(each, books)).toList();
-                store.store(transaction, books);
+                transaction.endWith(store.store(transaction.trip(), books));
                 return new Commit(results, List.copyOf(books.after.values()), books.applied());
               }));
     } catch (RuntimeException e) {

@@ -68,14 +68,13 @@ public final class PostingStore {
     return new BooksReader(transaction, commands, defaultCurrency).read(locking);
   }
 
-  /** A creation that raced with another fails here, on the key of its row or of its history. */
-  public void store(Transaction transaction, WorkingBooks books) {
-    RoundTrip trip = transaction.trip();
+  /** Adds the statements. A creation that raced with another fails on a key when they run. */
+  public RoundTrip store(RoundTrip trip, WorkingBooks books) {
     storeAccounts(trip, books);
     storeHistory(trip, books);
     storeTransfers(trip, books);
     storeHolds(trip, books);
-    trip.run();
+    return trip;
   }
 
   private void storeAccounts(RoundTrip trip, WorkingBooks books) {

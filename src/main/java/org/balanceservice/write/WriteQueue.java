@@ -14,6 +14,7 @@ import org.balanceservice.account.Command;
 import org.balanceservice.account.Problem;
 import org.balanceservice.account.Receipt;
 import org.balanceservice.account.Refusal;
+import org.balanceservice.freshness.Time;
 import org.balanceservice.support.Batcher;
 import org.balanceservice.support.Spans;
 import org.balanceservice.write.AccountSink.Accepted;
@@ -32,6 +33,13 @@ public final class WriteQueue {
   private static final long HEAP_PER_UNANSWERED = 8 * 48 * 1024;
 
   private static final Duration PATIENCE = Duration.ofSeconds(5);
+
+  /**
+   * The next group gathers while this one settles, which costs each instance as much as a commit. A
+   * settling that takes longer than this, as with a frozen instance, holds up no later group.
+   */
+  private static final Duration SETTLING_TO_SHARE = Duration.ofMillis(10);
+
   private static final Executor AFTER_A_PAUSE =
       CompletableFuture.delayedExecutor(20, TimeUnit.MILLISECONDS, Runnable::run);
 
@@ -118,6 +126,7 @@ public final class WriteQueue {
                 }
               }
             });
+    Time.SYSTEM.await(settled, System.nanoTime() + SETTLING_TO_SHARE.toNanos());
   }
 
   private void answer(Waiting waiting, Result result) {
