@@ -1,5 +1,7 @@
 package org.balanceservice.read;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Throwables;
 import java.time.Duration;
 import java.util.LinkedHashSet;
@@ -54,14 +56,15 @@ final class SharedLoads implements AccountSource {
     try {
       return query.found.join();
     } catch (CompletionException e) {
-      Throwables.throwIfUnchecked(e.getCause());
+      Throwables.throwIfUnchecked(requireNonNull(e.getCause()));
       throw e;
     }
   }
 
+  @SuppressWarnings("ReferenceEquality") // A later query may be gathering the same ids.
   private void send(Query query) {
     synchronized (this) {
-      gathering = gathering != null && gathering.found.equals(query.found) ? null : gathering;
+      gathering = gathering == query ? null : gathering;
       latest = query.found;
     }
     query.found.completeAsync(
