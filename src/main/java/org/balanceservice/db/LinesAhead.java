@@ -3,16 +3,19 @@ package org.balanceservice.db;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.LongStream;
+import org.balanceservice.db.LogLines.Row;
 import org.balanceservice.freshness.FleetLog.Line;
 import org.balanceservice.freshness.FleetLog.View;
+import org.balanceservice.freshness.Snapshot;
 import org.balanceservice.freshness.Snapshot.Span;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Saves most beats their second round trip. A beat takes a view and then asks for the lines that
  * are new in it. Those nearly always lie just past the view before, so they are read along with it.
- * Only the heartbeat's thread calls this.
  */
 final class LinesAhead {
   private static final int POSITIONS = 64;
@@ -21,13 +24,22 @@ final class LinesAhead {
   /** After a longer pause, an open transaction may have put millions of lines in the way. */
   private static final Duration RECENT = Duration.ofSeconds(1);
 
-  /** A view's end, and the lines that came with it: all of a span that the view sees, or more. */
-  private record Seen(long timeline, long nanos, long next, Span span, List<Line> lines) {}
+  /**
+   * The latest view, and the rows that were read after it. Of the positions in the span that the
+   * snapshot sees, they are all.
+   */
+  private record Seen(long timeline, long nanos, Snapshot snapshot, Span span, List<Row> rows) {
+    boolean covers(Span wanted) {
+      return span.first() <= wanted.first()
+          && wanted.end() <= span.end()
+          && LongStream.range(wanted.first(), wanted.end()).allMatch(snapshot::sees);
+    }
+  }
 
   private static final Span NOTHING = new Span(0, 0);
 
   private final LogLines log;
-  private @Nullable Seen seen;
+  private volatile @Nullable Seen seen;
 
   LinesAhead(LogLines log) {
     this.log = log;
@@ -36,32 +48,26 @@ final class LinesAhead {
   /** Runs a trip that takes a view. */
   View runWith(RoundTrip trip, long timeline, Supplier<View> view) {
     Seen before = seen;
-    seen = null;
     long nanos = System.nanoTime();
     Span span = NOTHING;
-    Supplier<Optional<List<Line>>> ahead = Optional::empty;
+    List<Row> rows = List.of();
     if (before != null && before.timeline == timeline && nanos - before.nanos < RECENT.toNanos()) {
-      span = new Span(before.next, before.next + POSITIONS);
-      ahead = log.ask(trip, List.of(span), MAX_LINES);
+      span = new Span(before.snapshot.next(), before.snapshot.next() + POSITIONS);
+      rows = log.ask(trip, List.of(span), MAX_LINES);
     }
     trip.run();
-    Optional<List<Line>> lines = ahead.get();
-    long next = view.get().snapshot().next();
-    seen =
-        new Seen(timeline, nanos, next, lines.isEmpty() ? NOTHING : span, lines.orElse(List.of()));
+    boolean whole = rows.size() <= MAX_LINES;
+    seen = new Seen(timeline, nanos, view.get().snapshot(), whole ? span : NOTHING, rows);
     return view.get();
   }
 
-  /** As {@link LogLines#within}, for spans that the latest view sees. */
+  /** As {@link LogLines#within}. */
   Optional<List<Line>> within(long timeline, List<Span> spans, int limit) {
     Seen last = seen;
-    if (last == null || last.timeline != timeline || !spans.stream().allMatch(last.span::holds)) {
+    if (last == null || last.timeline != timeline || !spans.stream().allMatch(last::covers)) {
       return log.within(timeline, spans, limit);
     }
-    List<Line> lines =
-        last.lines.stream()
-            .filter(line -> spans.stream().anyMatch(span -> span.holds(line.position())))
-            .toList();
-    return lines.size() > limit ? Optional.empty() : Optional.of(lines);
+    Predicate<Row> wanted = row -> spans.stream().anyMatch(span -> span.holds(row.position()));
+    return log.lines(last.rows.stream().filter(wanted).toList(), limit);
   }
 }

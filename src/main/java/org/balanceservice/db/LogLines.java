@@ -5,7 +5,6 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Supplier;
 import org.balanceservice.account.Account;
 import org.balanceservice.account.AccountId;
 import org.balanceservice.account.Change;
@@ -13,11 +12,15 @@ import org.balanceservice.account.Refusal;
 import org.balanceservice.freshness.FleetLog.Line;
 import org.balanceservice.freshness.Snapshot;
 import org.balanceservice.support.QuietLog;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /** Reads the log for the heartbeat, which no line may fail. */
 final class LogLines {
   private static final QuietLog log = new QuietLog(LoggerFactory.getLogger(LogLines.class));
+
+  /** It has no line if its id is no account's. */
+  record Row(long position, String id, @Nullable Line line) {}
 
   private final Database database;
   private final String query;
@@ -38,33 +41,47 @@ final class LogLines {
       return Optional.of(List.of());
     }
     RoundTrip trip = database.trip(Pool.HEARTBEAT, timeline);
-    Supplier<Optional<List<Line>>> lines = ask(trip, spans, limit);
+    List<Row> rows = ask(trip, spans, limit);
     trip.run();
-    return lines.get();
+    return lines(rows, limit);
   }
 
-  /** As {@link #within}, once the trip has run. */
-  Supplier<Optional<List<Line>>> ask(RoundTrip trip, List<Snapshot.Span> spans, int limit) {
-    List<Optional<Line>> lines = new ArrayList<>();
+  /** Holds the spans' rows once the trip has run, or else one more than the limit. */
+  List<Row> ask(RoundTrip trip, List<Snapshot.Span> spans, int limit) {
+    List<Row> rows = new ArrayList<>();
     trip.query(
         query,
-        row -> lines.add(read(row)),
+        row -> rows.add(read(row)),
         spans.stream().map(Snapshot.Span::first).toArray(Long[]::new),
         spans.stream().map(Snapshot.Span::end).toArray(Long[]::new),
         limit + 1,
         limit + 1);
-    return () ->
-        lines.size() > limit
-            ? Optional.empty()
-            : Optional.of(lines.stream().flatMap(Optional::stream).toList());
+    return rows;
   }
 
-  private Optional<Line> read(ResultSet row) throws SQLException {
+  /** Empty if there are more rows than the limit. */
+  Optional<List<Line>> lines(List<Row> rows, int limit) {
+    if (rows.size() > limit) {
+      return Optional.empty();
+    }
+    List<Line> lines = new ArrayList<>(rows.size());
+    for (Row row : rows) {
+      if (row.line != null) {
+        lines.add(row.line);
+      } else {
+        database.skippedRows().increment();
+        log.warn(
+            "Skipped a line of history, because " + Refusal.quote(row.id) + " is no account id");
+      }
+    }
+    return Optional.of(lines);
+  }
+
+  private static Row read(ResultSet row) throws SQLException {
+    long position = row.getLong("log_position");
     String text = row.getString("account_id");
     if (!AccountId.isValid(text)) {
-      database.skippedRows().increment();
-      log.warn("Skipped a line of history, because " + Refusal.quote(text) + " is no account id");
-      return Optional.empty();
+      return new Row(position, text, null);
     }
     AccountId id = new AccountId(text);
     Account state;
@@ -73,7 +90,7 @@ final class LogLines {
     } catch (Refusal unreadable) {
       state = null;
     }
-    return Optional.of(
-        new Line(row.getLong("log_position"), new Change(id, row.getLong("version")), state));
+    return new Row(
+        position, text, new Line(position, new Change(id, row.getLong("version")), state));
   }
 }

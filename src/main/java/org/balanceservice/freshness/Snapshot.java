@@ -19,10 +19,6 @@ public record Snapshot(long next, ImmutableSortedSet<Long> running) {
     public boolean holds(long position) {
       return first <= position && position < end;
     }
-
-    public boolean holds(Span other) {
-      return first <= other.first && other.end <= end;
-    }
   }
 
   /** Reads what {@link #toString} wrote, or throws an {@link IllegalArgumentException}. */

@@ -28,6 +28,21 @@ class SettlementTest extends Scripted {
   }
 
   @Test
+  void aResultWaitsForTheCommitAtItsPositionOnlyUntilThatIsSettled() {
+    Node second = second();
+    database.plainSql(ID);
+    first.beat();
+    long position = first.freshness.lease().applied().next() - 1;
+    CompletableFuture<String> early = first.freshness.settled(t -> "page", page -> position);
+    assertThat(early).isNotDone();
+
+    runUntilQuiet(first, second);
+
+    assertThat(early).isCompletedWithValue("page");
+    assertThat(first.freshness.settled(t -> "page", page -> position)).isCompleted();
+  }
+
+  @Test
   void nudgesSettleAChangeWithoutAPause() {
     Node second = second();
     assertThat(versionOn(second)).isZero();

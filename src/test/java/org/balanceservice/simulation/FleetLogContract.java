@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.balanceservice.freshness.FleetLog;
 import org.balanceservice.freshness.FleetLog.Checkpoint;
@@ -17,6 +18,8 @@ import org.balanceservice.freshness.Snapshot;
 import org.balanceservice.freshness.WrongTimeline;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** What the protocol needs of a log. The simulated one must behave as PostgreSQL's does. */
 abstract class FleetLogContract {
@@ -60,6 +63,21 @@ abstract class FleetLogContract {
     assertThat(between.running()).contains(late.position());
     assertThat(after.seesAllOf(between)).isTrue();
     assertThat(between.seesAllOf(after)).isFalse();
+  }
+
+  /** PostgreSQL's log reads some lines along with each view, and these are more than that. */
+  @ParameterizedTest
+  @CsvSource({"1, 2500", "100, 1"})
+  void allLinesSinceTheLastViewAreRead(int transactions, int linesEach) {
+    Snapshot before = log.view(timeline).snapshot();
+    for (int i = 0; i < transactions; i++) {
+      String prefix = "many-" + transactions + "-" + i + "-";
+      beginCreating(IntStream.range(0, linesEach).mapToObj(n -> prefix + n).toArray(String[]::new))
+          .run();
+    }
+    List<Snapshot.Span> spans = log.view(timeline).snapshot().since(before);
+
+    assertThat(log.lines(timeline, spans, 5000).orElseThrow()).hasSize(transactions * linesEach);
   }
 
   @Test

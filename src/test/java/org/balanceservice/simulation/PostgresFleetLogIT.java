@@ -1,5 +1,6 @@
 package org.balanceservice.simulation;
 
+import org.balanceservice.db.PostgresLogs;
 import org.balanceservice.freshness.FleetLog;
 import org.balanceservice.testing.PostgresServer;
 import org.balanceservice.testing.ServiceContext;
@@ -19,9 +20,10 @@ class PostgresFleetLogIT extends FleetLogContract {
     database.close();
   }
 
+  /** One of its own, so that the instance's beats don't change what it has read ahead. */
   @Override
   FleetLog log() {
-    return service.bean(FleetLog.class);
+    return PostgresLogs.another(service.bean(org.balanceservice.db.Database.class));
   }
 
   @Override
@@ -29,9 +31,8 @@ class PostgresFleetLogIT extends FleetLogContract {
     var connection = new SingleConnectionDataSource(database.connect(), true);
     JdbcTemplate sql = new JdbcTemplate(connection);
     sql.execute("begin");
-    for (String id : ids) {
-      sql.update("insert into account (id, balance, currency) values (?, 1, 'CNY')", id);
-    }
+    sql.update(
+        "insert into account (id, balance, currency) select unnest(?), 1, 'CNY'", (Object) ids);
     return () -> {
       sql.execute("commit");
       connection.destroy();
