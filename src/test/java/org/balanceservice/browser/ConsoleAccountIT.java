@@ -90,6 +90,22 @@ class ConsoleAccountIT extends ConsoleFixture {
   }
 
   @Test
+  void asksForAnOlderPageOnceThoughItsButtonIsPressedAgain() {
+    api.put("pressed", "0").expect(201);
+    IntStream.range(1, 7).forEach(i -> api.adjust("pressed", "1", "k" + i).expect(200));
+    page.lookUp("pressed");
+    Runnable olderPage = balancer.holdAnswerTo("GET .*before=.*");
+    balancer.lose("GET .*before=.*");
+
+    page.click("#older");
+    page.click("#older");
+    olderPage.run();
+
+    page.shows("#changes td:first-child", "7", "6", "5", "4", "3", "2", "1");
+    assertThat(balancer.hasMetAll()).as("whether the page was asked for twice").isFalse();
+  }
+
+  @Test
   void showsEachChangeOnceWithItsCurrencyOnASlowLink() {
     api.put("slow", "0").expect(201);
     IntStream.range(1, 7).forEach(i -> api.adjust("slow", "1", "k" + i).expect(200));

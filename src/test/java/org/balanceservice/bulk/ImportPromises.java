@@ -1,6 +1,7 @@
 package org.balanceservice.bulk;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.SoftAssertions.assertSoftly;
 import static org.awaitility.Awaitility.await;
 import static org.balanceservice.bulk.Imports.HEADER;
 import static org.balanceservice.bulk.Imports.assertHistoryAddsUp;
@@ -9,6 +10,8 @@ import static org.balanceservice.bulk.Imports.faults;
 import static org.balanceservice.bulk.Imports.file;
 import static org.balanceservice.bulk.Imports.send;
 
+import java.net.http.HttpRequest.BodyPublishers;
+import java.nio.charset.Charset;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -281,6 +284,25 @@ abstract class ImportPromises {
         .singleElement()
         .asString()
         .startsWith(fault);
+  }
+
+  @Test
+  void namesAWorkbookAndAGarbledCharsetAndCountsEveryFault() {
+    Api api = importer();
+    byte[] windows =
+        "accountId;balance\nb;1\u00a0234,50\n".getBytes(Charset.forName("windows-1252"));
+
+    assertSoftly(
+        softly -> {
+          softly
+              .assertThat(faults(send(api, "", "PK\3\4\24\0\6\0[Content_Types].xml")).get(0))
+              .contains("save the sheet as CSV");
+          Answer garbled =
+              api.send("POST", "/admin/import", "text/csv", BodyPublishers.ofByteArray(windows));
+          softly.assertThat(faults(garbled).get(0)).contains("charset=windows-1252");
+          Answer many = send(api, "", file("bad-", 100, "x"));
+          softly.assertThat(many.json().path("faultCount").asInt()).isEqualTo(100);
+        });
   }
 
   @Test

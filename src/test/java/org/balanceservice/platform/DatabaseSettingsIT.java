@@ -3,6 +3,7 @@ package org.balanceservice.platform;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.net.http.HttpRequest.BodyPublishers;
 import org.balanceservice.testing.PostgresServer;
 import org.balanceservice.testing.ServiceContext;
 import org.balanceservice.testing.Setup;
@@ -34,6 +35,21 @@ class DatabaseSettingsIT {
       assertThat(database.number("select count(*) from \"Odd name\".steps")).isPositive();
       String names = "select distinct application_name from pg_stat_activity where usename = ?";
       assertThat(database.sql().queryForList(names, String.class, role)).containsExactly("wallet");
+    }
+  }
+
+  @Test
+  void anImportNeedsNoRightToMakeTemporaryTables() {
+    TestDatabase database = SecuredPostgres.newDatabaseWithOwner();
+    String role = database.name();
+    database.sql().execute("revoke temporary on database " + role + " from public, " + role);
+
+    try (ServiceContext service =
+        Setup.of(database).set("spring.datasource.username", role).start()) {
+      var file = BodyPublishers.ofString("accountId,balance\nimported,7.00\n");
+      service.api().send("POST", "/admin/import", "text/csv", file).expect(200);
+
+      assertThat(service.api().get("imported").balance()).isEqualTo("7.00");
     }
   }
 

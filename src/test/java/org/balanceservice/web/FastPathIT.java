@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.balanceservice.testing.Answer;
 import org.balanceservice.testing.Api;
 import org.balanceservice.testing.ServiceContext;
@@ -68,6 +69,19 @@ class FastPathIT {
     assertThat(off.bean(SeenRequests.class).saw(slow)).isTrue();
     assertThat(fast.body()).isEqualTo(slow.body());
     assertThat(lasting(fast)).isEqualTo(lasting(slow));
+  }
+
+  @Test
+  void aWriteThatEndsSoonPassesTheFiltersOnce() {
+    List<Answer> writes = new CopyOnWriteArrayList<>();
+
+    await()
+        .atMost(Duration.ofMinutes(1))
+        .until(
+            () -> {
+              writes.add(on.api().put(newId(), "1").expect(201));
+              return writes.stream().anyMatch(on.bean(SeenRequests.class)::sawTheEndOf);
+            });
   }
 
   @Test

@@ -14,12 +14,21 @@ import org.slf4j.MDC;
 /** An ordinary servlet filter, as a team would add one. It notes each request's id. */
 final class SeenRequests implements Filter {
   private final Set<String> ids = ConcurrentHashMap.newKeySet();
+  private final Set<String> answered = ConcurrentHashMap.newKeySet();
 
   @Override
   public void doFilter(ServletRequest request, ServletResponse response, FilterChain chain)
       throws IOException, ServletException {
     ids.add(MDC.get("requestId"));
     chain.doFilter(request, response);
+    if (!request.isAsyncStarted()) {
+      answered.add(MDC.get("requestId"));
+    }
+  }
+
+  /** Whether the request was answered in its first pass through the filters. */
+  boolean sawTheEndOf(Answer answer) {
+    return answered.contains(answer.header("X-Request-Id"));
   }
 
   boolean saw(Answer answer) {
