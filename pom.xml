@@ -28,6 +28,8 @@
     <error-prone.args>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</error-prone.args>
     <!-- Where the integration tests get their servers: local or docker. -->
     <test.servers>local</test.servers>
+    <!-- Many tests mostly wait, for a lease or a server, so two run at once. Two is the most. -->
+    <test.forks>2</test.forks>
     <browser.tests>**/browser/**</browser.tests>
     <pooler.tests>**/pooler/**</pooler.tests>
   </properties>
@@ -288,6 +290,7 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <failIfNoTests>true</failIfNoTests>
+          <forkCount>${test.forks}</forkCount>
           <!-- These tests start many services and run each briefly, so optimising them costs more than it saves. -->
           <argLine>-XX:TieredStopAtLevel=1</argLine>
           <excludes>

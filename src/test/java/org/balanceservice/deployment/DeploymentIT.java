@@ -20,6 +20,7 @@ import org.balanceservice.platform.SecuredPostgres;
 import org.balanceservice.platform.Tour;
 import org.balanceservice.testing.Api;
 import org.balanceservice.testing.ChildProcess;
+import org.balanceservice.testing.Image;
 import org.balanceservice.testing.KafkaBroker;
 import org.balanceservice.testing.Ports;
 import org.balanceservice.testing.PostgresServer;
@@ -44,7 +45,7 @@ class DeploymentIT {
 
   @BeforeAll
   static void buildImage() {
-    image = Image.build();
+    image = Image.shared();
   }
 
   @Test

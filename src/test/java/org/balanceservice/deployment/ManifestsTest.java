@@ -17,6 +17,7 @@ import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudget;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.balanceservice.testing.Image;
 import org.junit.jupiter.api.Test;
 
 /** The manifests fit Kubernetes' model, one another and the image. */

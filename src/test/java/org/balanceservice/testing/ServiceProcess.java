@@ -1,17 +1,11 @@
 package org.balanceservice.testing;
 
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
-/**
- * An instance run from the packaged jar, in a directory of its own, so that it can be signalled.
- */
+/** An instance run as the image runs it, in a directory of its own, so that it can be signalled. */
 public final class ServiceProcess implements Instance {
-  private static final Path JAR =
-      Path.of(System.getProperty("service.jar", "target/balance-service.jar")).toAbsolutePath();
-
   /** For a quick start. Options given by the caller come later, and so win. */
   private static final List<String> QUICK_START =
       List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx512m");
@@ -22,15 +16,12 @@ public final class ServiceProcess implements Instance {
   private volatile ChildProcess process;
 
   ServiceProcess(Setup setup, List<String> jvmOptions) {
-    if (!Files.exists(JAR)) {
-      throw new IllegalStateException(JAR + " is missing: run this test with mvnw verify");
-    }
     this.setup = setup;
     command.add(ChildProcess.jdkTool("java"));
     command.addAll(QUICK_START);
     command.add("-Djava.io.tmpdir=" + directory);
     command.addAll(jvmOptions);
-    command.addAll(List.of("-jar", JAR.toString()));
+    command.addAll(Image.shared().program());
     command.addAll(setup.arguments());
     process = ChildProcess.start(directory, command);
   }

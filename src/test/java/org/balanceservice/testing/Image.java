@@ -1,22 +1,28 @@
-package org.balanceservice.deployment;
+package org.balanceservice.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.base.Suppliers;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import org.balanceservice.testing.ChildProcess;
-import org.balanceservice.testing.Cleanup;
-import org.balanceservice.testing.Unchecked;
+import java.util.function.Supplier;
 import tools.jackson.databind.json.JsonMapper;
 
 /** The Dockerfile's Java commands, run with this JDK in a folder that stands for the image. */
-record Image(Path folder) {
+public record Image(Path folder) {
+  private static final Supplier<Image> SHARED = Suppliers.memoize(Image::build);
+
+  /** The JVM's one image. Building it takes as long as two starts, and halves each later one. */
+  public static Image shared() {
+    return SHARED.get();
+  }
+
   /** Extracts the packaged jar and makes the training run. */
-  static Image build() {
+  private static Image build() {
     var image = new Image(Cleanup.temporaryDirectory("image"));
     String jar = Path.of("target/balance-service.jar").toAbsolutePath().toString();
     List<String> extract =
@@ -29,7 +35,7 @@ record Image(Path folder) {
   }
 
   /** The arguments of the last instruction of this name. */
-  static String instruction(String name) {
+  public static String instruction(String name) {
     String dockerfile =
         Unchecked.get(() -> Files.readString(Path.of("src/main/docker/Dockerfile")));
     return dockerfile
@@ -42,14 +48,14 @@ record Image(Path folder) {
   }
 
   /** The command of an instruction in exec form. */
-  static List<String> command(String name) {
+  public static List<String> command(String name) {
     String arguments = instruction(name);
     String array = arguments.substring(arguments.indexOf('['));
     return List.of(JsonMapper.shared().readValue(array, String[].class));
   }
 
   /** Starts the entry point with the image's variables and these, and no others. */
-  ChildProcess start(Map<String, String> environment) {
+  public ChildProcess start(Map<String, String> environment) {
     String[] own = instruction("ENV").split("=", 2);
     var all = new TreeMap<>(environment);
     all.putIfAbsent(own[0], own[1]);
@@ -57,8 +63,16 @@ record Image(Path folder) {
   }
 
   /** The names in the folder, less the processes' own output. */
-  List<String> files() {
+  public List<String> files() {
     return List.of(folder.toFile().list((parent, name) -> !name.startsWith("output-")));
+  }
+
+  /** The arguments of {@code java} that run the service from any directory. */
+  List<String> program() {
+    return List.of(
+        "-XX:SharedArchiveFile=" + folder.resolve("balance-service.jsa"),
+        "-jar",
+        folder.resolve("balance-service.jar").toString());
   }
 
   private ChildProcess run(List<String> command, Map<String, String> environment) {
