@@ -26,7 +26,7 @@ import org.springframework.web.bind.annotation.PutMapping;
 import org.springframework.web.bind.annotation.RequestBody;
 import org.springframework.web.bind.annotation.RestController;
 
-/** Sets, adjusts and deletes accounts. A write that waits for its group holds no thread. */
+/** Sets, adjusts and deletes accounts. A write that waits long for its group holds no thread. */
 @RestController
 @Tag(name = "Accounts")
 final class WriteController {
