@@ -91,9 +91,7 @@ class ConsoleAccountIT extends ConsoleFixture {
 
   @Test
   void asksForAnOlderPageOnceThoughItsButtonIsPressedAgain() {
-    api.put("pressed", "0").expect(201);
-    IntStream.range(1, 7).forEach(i -> api.adjust("pressed", "1", "k" + i).expect(200));
-    page.lookUp("pressed");
+    lookUpWithSevenChanges("pressed");
     Runnable olderPage = balancer.holdAnswerTo("GET .*before=.*");
     balancer.lose("GET .*before=.*");
 
@@ -107,9 +105,7 @@ class ConsoleAccountIT extends ConsoleFixture {
 
   @Test
   void showsEachChangeOnceWithItsCurrencyOnASlowLink() {
-    api.put("slow", "0").expect(201);
-    IntStream.range(1, 7).forEach(i -> api.adjust("slow", "1", "k" + i).expect(200));
-    page.lookUp("slow");
+    lookUpWithSevenChanges("slow");
     Runnable olderPage = balancer.holdAnswerTo("GET .*before=.*");
     page.click("#older");
     page.click("#older");
@@ -177,5 +173,11 @@ class ConsoleAccountIT extends ConsoleFixture {
         .isEqualTo("http://" + balancer.console().getAuthority());
     assertThat(page.find("nav a").getDomProperty("href"))
         .isEqualTo(balancer.console().resolve("swagger-ui.html").toString());
+  }
+
+  private void lookUpWithSevenChanges(String id) {
+    api.put(id, "0").expect(201);
+    IntStream.range(1, 7).forEach(i -> api.adjust(id, "1", "k" + i).expect(200));
+    page.lookUp(id);
   }
 }
