@@ -82,6 +82,8 @@ final class Exporter {
     int columns = EnumSet.range(Column.ID, terms ? Column.FROZEN : Column.CURRENCY).size();
     print(csv, Stream.of(Column.values()).map(column -> column.title).toList(), columns);
     RowCallbackHandler each = row -> print(csv, cells(row), columns);
+    // PostgreSQL would otherwise scan the small table of currencies once for each account.
+    snapshot.planByIndex();
     snapshot
         .sql()
         .sql("select a.id, " + AccountRows.state("a") + " from account a order by a.id")
