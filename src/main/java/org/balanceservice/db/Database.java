@@ -77,7 +77,7 @@ public final class Database implements AutoCloseable {
         timeline,
         dialect.isolationOfOneSnapshot(),
         transaction -> {
-          RoundTrip first = new RoundTrip(connections(pool).jdbc, dialect.pipelines());
+          RoundTrip first = new RoundTrip(connections(pool).jdbc, dialect);
           dialect.beginOneSnapshot(first);
           first.run();
           return work.apply(transaction);

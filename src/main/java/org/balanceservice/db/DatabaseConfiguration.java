@@ -101,7 +101,7 @@ class DatabaseConfiguration {
         String schema = Migrations.run(flyway, pools);
         if (pools.isPostgres()) {
           migrationPool.close();
-          PostgresCheck.run(pools, sources);
+          PostgresCheck.run(pools, sources, schema);
         } else {
           sources.forEach(source -> source.setSchema(schema));
         }

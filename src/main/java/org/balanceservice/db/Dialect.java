@@ -1,6 +1,7 @@
 package org.balanceservice.db;
 
 import java.time.Instant;
+import java.util.List;
 import java.util.OptionalLong;
 import java.util.function.Supplier;
 import org.balanceservice.freshness.FleetLog;
@@ -68,6 +69,11 @@ public interface Dialect {
 
   /** The type to which an amount can be cast without rounding. */
   String amountType();
+
+  /**
+   * A table expression {@code u} with these columns, from a parameter with a text array for each.
+   */
+  String tableOfArrays(List<String> columns);
 
   /** Sets columns of {@code table t} from the rows of {@code source r} that have the same id. */
   String updateFrom(String table, String source, String assignments);

@@ -5,7 +5,9 @@ import com.zaxxer.hikari.HikariDataSource;
 import java.security.SecureRandom;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
@@ -124,6 +126,15 @@ final class H2Dialect implements Dialect {
   @Override
   public String amountType() {
     return "numeric(38, 18)";
+  }
+
+  @Override
+  public String tableOfArrays(List<String> columns) {
+    return "unnest("
+        + String.join(", ", Collections.nCopies(columns.size(), "cast(? as varchar array)"))
+        + ") u("
+        + String.join(", ", columns)
+        + ")";
   }
 
   @Override

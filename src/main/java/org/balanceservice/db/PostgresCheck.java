@@ -56,7 +56,7 @@ final class PostgresCheck {
 
   private PostgresCheck() {}
 
-  static void run(Pools settings, Collection<HikariDataSource> pools) {
+  static void run(Pools settings, Collection<HikariDataSource> pools, String schema) {
     try (HikariDataSource probe = Pools.opened(settings.forStart());
         Connection connection = probe.getConnection();
         Statement statement = connection.createStatement();
@@ -65,8 +65,7 @@ final class PostgresCheck {
       // A pooler makes up the process id that it greets a client with.
       if (server.getInt("pid") == connection.unwrap(PGConnection.class).getBackendPID()) {
         requireConnections(pools, server.getString("name"), server.getInt("free"));
-        // Each statement must see all that committed before it, whatever the server's default.
-        pools.forEach(pool -> pool.setTransactionIsolation("TRANSACTION_READ_COMMITTED"));
+        pools.forEach(pool -> fitToOwnSessions(pool, schema));
       } else {
         fitToPooler(pools, server.getString("isolation"));
       }
@@ -85,6 +84,13 @@ final class PostgresCheck {
               .formatted(needed, limit, free),
           "Raise that limit, or lower balance.database.max-loads.");
     }
+  }
+
+  private static void fitToOwnSessions(HikariDataSource pool, String schema) {
+    // Each statement must see all that committed before it, whatever the server's default.
+    pool.setTransactionIsolation("TRANSACTION_READ_COMMITTED");
+    // So that no transaction has to change the search path.
+    pool.getDataSourceProperties().putIfAbsent("currentSchema", PostgresDialect.identifier(schema));
   }
 
   private static void fitToPooler(Collection<HikariDataSource> pools, String isolation) {

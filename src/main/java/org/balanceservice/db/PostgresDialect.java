@@ -49,9 +49,9 @@ final class PostgresDialect implements Dialect {
 
   @Override
   public void open(Database database, String schemaName) {
-    schema = '"' + schemaName.replace("\"", "\"\"") + '"';
+    schema = identifier(schemaName);
     for (Pool pool : Pool.values()) {
-      settings.put(pool, settingsOf(pool));
+      settings.put(pool, searchPath(schemaName) + settingsOf(pool));
     }
     log = new PostgresFleetLog(database);
   }
@@ -144,6 +144,14 @@ final class PostgresDialect implements Dialect {
     return "numeric";
   }
 
+  /** In the from clause, each array would first be copied into a store of its own. */
+  @Override
+  public String tableOfArrays(List<String> columns) {
+    return "(select unnest(?::varchar[]) as "
+        + String.join(", unnest(?::varchar[]) as ", columns)
+        + ") u";
+  }
+
   @Override
   public String updateFrom(String table, String source, String assignments) {
     return "update " + table + " t set " + assignments + " from " + source + " where t.id = r.id";
@@ -156,9 +164,25 @@ final class PostgresDialect implements Dialect {
           select * from account_history where log_position >= first and log_position < last limit ?) h) h""";
   }
 
-  private String settingsOf(Pool pool) {
+  static String identifier(String name) {
+    return '"' + name.replace("\"", "\"\"") + '"';
+  }
+
+  private static String literal(Object text) {
+    return "'" + text.toString().replace("'", "''") + "'";
+  }
+
+  /**
+   * Only where it differs. PostgreSQL 18 reports each change of the path, and the driver then drops
+   * its prepared statements, so that every transaction would be parsed and planned anew.
+   */
+  private static String searchPath(String name) {
+    return ", case when current_schemas(false) <> array[%s::name] then set_config('search_path', %s, true) end"
+        .formatted(literal(name), literal(identifier(name)));
+  }
+
+  private static String settingsOf(Pool pool) {
     Map<String, Object> values = new LinkedHashMap<>();
-    values.put("search_path", schema);
     values.put("statement_timeout", pool.statementTimeout.toMillis());
     values.put("lock_timeout", pool.lockTimeout.toMillis());
     // Frees the row locks of an instance that froze in the middle of a transaction.
@@ -182,9 +206,7 @@ final class PostgresDialect implements Dialect {
     StringBuilder calls = new StringBuilder();
     values.forEach(
         (name, value) ->
-            calls.append(
-                ", set_config('%s', '%s', true)"
-                    .formatted(name, value.toString().replace("'", "''"))));
+            calls.append(", set_config('%s', %s, true)".formatted(name, literal(value))));
     return calls
         + (pool == Pool.CHORES || pool == Pool.HEARTBEAT
             ? ", set_config('synchronous_commit', 'off', true)"

@@ -18,13 +18,13 @@ import org.springframework.jdbc.core.RowMapper;
 public final class RoundTrip {
   private record Step(String sql, List<@Nullable Object> parameters, RowCallbackHandler rows) {}
 
+  final Dialect dialect;
   private final JdbcTemplate jdbc;
-  private final boolean pipelined;
   private final List<Step> steps = new ArrayList<>();
 
-  RoundTrip(JdbcTemplate jdbc, boolean pipelined) {
+  RoundTrip(JdbcTemplate jdbc, Dialect dialect) {
     this.jdbc = jdbc;
-    this.pipelined = pipelined;
+    this.dialect = dialect;
   }
 
   public RoundTrip query(String sql, RowCallbackHandler rows, @Nullable Object... parameters) {
@@ -45,7 +45,7 @@ public final class RoundTrip {
 
   public void run() {
     if (!steps.isEmpty()) {
-      Lists.partition(steps, pipelined ? steps.size() : 1).forEach(this::send);
+      Lists.partition(steps, dialect.pipelines() ? steps.size() : 1).forEach(this::send);
     }
   }
 

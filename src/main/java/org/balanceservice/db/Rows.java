@@ -4,7 +4,6 @@ import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.StringJoiner;
@@ -49,12 +48,12 @@ public final class Rows<T> {
     return items.isEmpty()
         ? trip
         : trip.update(
-            "insert into " + table + " (" + String.join(", ", names) + ") " + select(),
+            "insert into " + table + " (" + String.join(", ", names) + ") " + select(trip.dialect),
             arrays.toArray());
   }
 
   /** Sets the other columns of the rows that the column {@code id} names. */
-  public RoundTrip update(String table, Dialect dialect, RoundTrip trip) {
+  public RoundTrip update(String table, RoundTrip trip) {
     StringJoiner assignments = new StringJoiner(", ");
     names.stream()
         .filter(name -> !name.equals("id"))
@@ -62,17 +61,12 @@ public final class Rows<T> {
     return items.isEmpty()
         ? trip
         : trip.update(
-            dialect.updateFrom(table, "(" + select() + ") r", assignments.toString()),
+            trip.dialect.updateFrom(
+                table, "(" + select(trip.dialect) + ") r", assignments.toString()),
             arrays.toArray());
   }
 
-  private String select() {
-    return "select "
-        + String.join(", ", values)
-        + " from unnest("
-        + String.join(", ", Collections.nCopies(names.size(), "cast(? as varchar array)"))
-        + ") u("
-        + String.join(", ", names)
-        + ")";
+  private String select(Dialect dialect) {
+    return "select " + String.join(", ", values) + " from " + dialect.tableOfArrays(names);
   }
 }

@@ -23,7 +23,7 @@ public final class Transaction {
 
   /** Run each trip before taking the next. */
   public RoundTrip trip() {
-    RoundTrip trip = new RoundTrip(jdbc, dialect.pipelines());
+    RoundTrip trip = new RoundTrip(jdbc, dialect);
     if (!begun) {
       begun = true;
       dialect.begin(trip, pool, timeline);

@@ -86,7 +86,7 @@ public final class PostingStore {
       (!account.exists() ? deleted : existed ? updated : created).add(account);
     }
     withFunds(versions(created, books), Account::requireFunds).insertInto("account", trip);
-    withFunds(versions(updated, books), Account::requireFunds).update("account", dialect, trip);
+    withFunds(versions(updated, books), Account::requireFunds).update("account", trip);
     if (!deleted.isEmpty()) {
       Object ids = AccountRows.ids(Lists.transform(deleted, Account::id));
       // An account that this group both created and deleted has no row, and another's must stay.
@@ -143,7 +143,7 @@ public final class PostingStore {
   private void storeHolds(RoundTrip trip, WorkingBooks books) {
     var ended = Maps.filterKeys(books.holdsAfter, books.holdsBefore::has);
     var placed = Maps.filterKeys(books.holdsAfter, id -> !books.holdsBefore.has(id));
-    states(ended.values()).update("hold", dialect, trip);
+    states(ended.values()).update("hold", trip);
     states(placed.values())
         .text("account_id", Hold::account)
         .column("amount", dialect.amountType(), hold -> hold.amount().amount())
