@@ -41,6 +41,7 @@ public final class Benchmark {
       case BATCH -> speed.batch();
       case FRESHNESS -> Freshness.check(options, lab, report);
       case FLEET -> speed.fleet();
+      case RELEASE -> speed.release();
       case NEAR_OFF -> speed.nearOff();
       case COLD -> speed.cold();
       case ADJUSTMENTS -> speed.adjustments();

@@ -4,7 +4,8 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Supplier;
+import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One target on a table of its own: its instances, and how full their caches are. */
@@ -16,13 +17,13 @@ final class Deployment implements AutoCloseable {
   private static final int FILL_SECONDS = 600;
 
   final Target target;
-  private final Supplier<Server> launcher;
+  private final Function<Map<String, String>, Server> launcher;
   private final Wrk wrk;
   private final List<Server> servers = new ArrayList<>();
   private @Nullable Instant cachingSince;
   private boolean full;
 
-  Deployment(Target target, Supplier<Server> launcher, Wrk wrk) {
+  Deployment(Target target, Function<Map<String, String>, Server> launcher, Wrk wrk) {
     this.target = target;
     this.launcher = launcher;
     this.wrk = wrk;
@@ -30,7 +31,12 @@ final class Deployment implements AutoCloseable {
 
   /** Starts an instance, and returns when it says that it is ready. */
   Server addInstance() {
-    Server server = launcher.get();
+    return addInstance(Map.of());
+  }
+
+  /** The same, with settings that replace the deployment's. */
+  Server addInstance(Map<String, String> own) {
+    Server server = launcher.apply(own);
     server.awaitReady();
     servers.add(server);
     full = false;

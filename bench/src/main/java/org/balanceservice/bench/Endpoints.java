@@ -1,21 +1,26 @@
 package org.balanceservice.bench;
 
 import java.net.http.HttpRequest.BodyPublishers;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import org.balanceservice.testing.Answer;
 import org.balanceservice.testing.Api;
 import org.balanceservice.testing.TestDatabase;
+import org.balanceservice.testing.Unchecked;
 
 /** The median latency of each endpoint, called by one client with nothing else going on. */
 final class Endpoints {
   private static final int MOST_CALLS = 400;
   private static final double MOST_SECONDS = 1;
+  private static final Duration PAUSE = Duration.ofMillis(100);
 
   private final String setting;
   private final StringJoiner times = new StringJoiner("; ");
@@ -37,25 +42,36 @@ final class Endpoints {
 
   private static void grow(Server server, String database, Options options, Report report) {
     Api api = server.api();
-    for (int accounts : List.of(options.importRows / 10, options.importRows)) {
+    int usual = options.importRows / 10;
+    warmUp(server, usual / 10);
+    for (int accounts : List.of(usual, options.importRows)) {
       String setting = ", %s, %,d accounts".formatted(database, accounts);
       var bulk = new Endpoints(setting);
       bulk.once("import", () -> upload(api, Tables.csv(accounts, "1000.00")));
-      bulk.once("overwrite", () -> upload(api, Tables.csv(accounts, "2000.00")));
+      bulk.besideWrites(api, "overwrite", () -> upload(api, Tables.csv(accounts, "2000.00")));
       bulk.once("export", () -> api.send("GET", "/admin/export"));
-      bulk.report("Files", report);
-      server.awaitHealthy();
-
-      Instant from = Instant.now();
-      String payer = String.valueOf(Tables.ID_BASE + accounts);
-      timeWrites(api, payer, setting, report);
-      timeQueries(api, payer, from.plusMillis(200), from.plusMillis(400), setting, report);
-      // The next file finds these accounts as it would create them.
-      upload(api, Tables.csv(accounts, "1000.00")).expect(200);
+      bulk.report("Files", report::add);
+      timeRequests(server, accounts, setting, report::add);
     }
   }
 
-  private static void timeWrites(Api api, String payer, String setting, Report report) {
+  /** Otherwise the smaller size would look slower than the larger. */
+  private static void warmUp(Server server, int accounts) {
+    upload(server.api(), Tables.csv(accounts, "1000.00")).expect(200);
+    timeRequests(server, accounts, "", unused -> {});
+    timeRequests(server, accounts - 1, "", unused -> {});
+  }
+
+  private static void timeRequests(
+      Server server, int account, String setting, Consumer<Finding> report) {
+    server.awaitHealthy();
+    Instant from = Instant.now();
+    String payer = String.valueOf(Tables.ID_BASE + account);
+    timeWrites(server.api(), payer, setting, report);
+    timeQueries(server.api(), payer, from.plusMillis(200), from.plusMillis(400), setting, report);
+  }
+
+  private static void timeWrites(Api api, String payer, String setting, Consumer<Finding> report) {
     String payee = String.valueOf(Tables.ID_BASE + 1);
     String name = payer + "-";
     String transfer =
@@ -90,7 +106,7 @@ final class Endpoints {
 
   /** The account has some of its history between the two times. */
   static void timeQueries(
-      Api api, String id, Instant from, Instant to, String setting, Report report) {
+      Api api, String id, Instant from, Instant to, String setting, Consumer<Finding> report) {
     String account = "/balance/" + id;
     String period = "?from=" + from + "&to=" + to;
     var queries = new Endpoints(setting);
@@ -120,6 +136,23 @@ final class Endpoints {
     time(name, 1, n -> call.get());
   }
 
+  /** Also notes the slowest of the writes that another account gets meanwhile. */
+  private void besideWrites(Api api, String name, Supplier<Answer> call) {
+    var timed = CompletableFuture.runAsync(() -> once(name, call));
+    double slowest = 0;
+    while (!timed.isDone()) {
+      var watch = new Stopwatch();
+      // A write that is held up for long enough gets 503, and is sent again.
+      while (api.put("bystander", "1").status() == 503 && !timed.isDone()) {
+        Unchecked.sleep(PAUSE);
+      }
+      slowest = Math.max(slowest, watch.seconds() * 1e3);
+      Unchecked.sleep(PAUSE);
+    }
+    timed.join();
+    times.add("the slowest write meanwhile %,.0f".formatted(slowest));
+  }
+
   /** Returns how many calls it made. */
   private int time(String name, int mostCalls, IntFunction<Answer> call) {
     List<Double> millis = new ArrayList<>();
@@ -136,7 +169,7 @@ final class Endpoints {
     return millis.size();
   }
 
-  private void report(String subject, Report report) {
-    report.add(Finding.of(subject + " in ms" + setting, times.toString()));
+  private void report(String subject, Consumer<Finding> report) {
+    report.accept(Finding.of(subject + " in ms" + setting, times.toString()));
   }
 }

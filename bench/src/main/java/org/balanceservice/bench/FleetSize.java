@@ -17,25 +17,49 @@ final class FleetSize {
 
   private FleetSize() {}
 
+  /**
+   * Writes go to the first instance, which is warm, and the others only follow the log. A lone
+   * write is a group of its own, and so the worst case.
+   */
   static void measure(Options options, Lab lab, Meter meter, Report report) {
-    TestDatabase database = lab.ourDatabase();
+    meter.measure(
+        "alone",
+        List.of(new Trial(lab.standing(Target.OURS, 1), Load.WRITES, options.connections)));
     for (int instances : List.of(1, 2, 4)) {
       Deployment ours = lab.standing(Target.OURS, instances);
-      String setting = instances + (instances == 1 ? " instance" : " instances");
-      Trial writes = new Trial(ours, Load.WRITES, options.connections);
-      meter.measure(setting, List.of(writes));
-
-      long cpu = databaseCpuNanos(database);
-      double count = writes.run(lab.wrk, options.seconds, 1).rate() * options.seconds;
-      double micros = (databaseCpuNanos(database) - cpu) / 1e3 / count;
-      report.add(
-          Finding.of("PostgreSQL's CPU for a write, " + setting, "%.0f µs".formatted(micros)));
-      report.add(
-          Finding.of(
-              "A lone write, " + setting,
-              "%.2f ms".formatted(LoneWrite.millis(ours, lab, options))));
+      write(ours, 1, instances == 1 ? options.seconds : options.warmUpSeconds / 2 + 1, lab);
+      for (int connections : List.of(1, options.connections)) {
+        String subject = "Writes, instances: %d, connections: %d".formatted(instances, connections);
+        report.add(Finding.of(subject, cost(ours, connections, options, lab)));
+      }
     }
     lab.standing(Target.OURS, 1);
+  }
+
+  private static String cost(Deployment ours, int connections, Options options, Lab lab) {
+    List<Server> others = ours.servers().subList(1, ours.servers().size());
+    long database = databaseCpuNanos(lab.ourDatabase());
+    long followers = cpuNanos(others);
+    Wrk.Outcome writes = write(ours, connections, options.rounds * options.seconds, lab);
+    double perWrite = 1e3 * writes.requests();
+    return "%,.0f a second, p50 %.2f ms; CPU for each: %.0f µs in PostgreSQL, %.0f µs on each other instance"
+        .formatted(
+            writes.rate(),
+            writes.p50() / 1e3,
+            (databaseCpuNanos(lab.ourDatabase()) - database) / perWrite,
+            (cpuNanos(others) - followers) / perWrite / Math.max(1, others.size()));
+  }
+
+  private static Wrk.Outcome write(Deployment ours, int connections, int seconds, Lab lab) {
+    ours.disturb();
+    Wrk.Outcome outcome =
+        lab.wrk.start(ours.first(), Load.WRITES.script, connections, seconds, 1).get();
+    outcome.requireRight();
+    return outcome;
+  }
+
+  private static long cpuNanos(List<Server> servers) {
+    return servers.stream().mapToLong(server -> server.cpuNanos() - server.compilerNanos()).sum();
   }
 
   /** On a server of its own, since counting statements would slow every other section. */

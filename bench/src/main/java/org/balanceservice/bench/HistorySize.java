@@ -46,7 +46,7 @@ final class HistorySize {
         try (Deployment ours = lab.ours(lab.jdk, database, Map.of()).scaleTo(1)) {
           Instant middle = Instant.parse(START).plusSeconds(longest / 2);
           Endpoints.timeQueries(
-              ours.first().api(), LONG, middle, middle.plusSeconds(100), size, report);
+              ours.first().api(), LONG, middle, middle.plusSeconds(100), size, report::add);
         }
       }
     }

@@ -130,7 +130,14 @@ final class Lab implements AutoCloseable {
       List<String> program,
       Map<String, String> settings,
       String credential) {
-    return new Deployment(target, () -> launch(target, on, program, settings, credential), wrk);
+    return new Deployment(
+        target,
+        own -> {
+          var all = new HashMap<>(settings);
+          all.putAll(own);
+          return launch(target, on, program, all, credential);
+        },
+        wrk);
   }
 
   private Server launch(

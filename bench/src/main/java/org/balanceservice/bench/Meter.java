@@ -92,9 +92,9 @@ final class Meter {
     }
     boolean level = false;
     for (double last = 0; !level && spent < options.warmUpSeconds; spent++) {
-      double rate = trial.run(wrk, 1, ++seeds).rate();
-      level = rate < last * STILL_RISING;
-      last = rate;
+      Sample second = trial.run(wrk, 1, ++seeds);
+      level = second.rate() < last * STILL_RISING && second.compiling() < Sample.COMPILER_AT_REST;
+      last = second.rate();
     }
     boolean settled = restDue == 0 && level;
     Progress.say("%s: warmed for %d s%s", name, spent, settled ? "" : ", and had not settled");

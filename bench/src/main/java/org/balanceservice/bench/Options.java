@@ -74,9 +74,7 @@ final class Options {
       description = "Changes behind a long transaction.")
   int changes = 5_000_000;
 
-  @Option(
-      names = "--released-jar",
-      description = "An earlier release, to compare launch and idle cost.")
+  @Option(names = "--released-jar", description = "The first release, to compare with.")
   @Nullable Path releasedJar;
 
   @Option(names = "--java-home", description = "The JDK of every server.")

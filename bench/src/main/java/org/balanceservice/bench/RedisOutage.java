@@ -12,16 +12,16 @@ import java.util.stream.Stream;
 import org.balanceservice.bench.Wrk.Outcome;
 import org.balanceservice.testing.KafkaBroker;
 import org.balanceservice.testing.RedisServer;
+import org.balanceservice.testing.TcpProxy;
 import org.balanceservice.testing.Unchecked;
 import tools.jackson.databind.JsonNode;
 
 /**
- * Kills Redis under the 99/1 load, and then freezes it. The load never pauses, because a pause
- * would give the JIT compiler free time to mend what the outage made it throw away.
+ * Kills Redis under the 99/1 load, freezes it, and cuts one instance off from it. The load never
+ * pauses, because a pause would give the JIT compiler free time to mend what the outage made it
+ * throw away.
  */
 final class RedisOutage {
-  private static final int WARM_UP_SECONDS = 40;
-
   private static final int SECONDS_BEFORE = 10;
   private static final int SECONDS_AWAY = 12;
   private static final int SECONDS_AFTER = 14;
@@ -49,6 +49,7 @@ final class RedisOutage {
   static void measure(Options options, Lab lab, Report report) {
     String setting = "two instances";
     try (var redis = RedisServer.start();
+        var link = TcpProxy.to(redis.port());
         var kafka = KafkaBroker.start();
         var database = Tables.forOurs(lab.postgres, options.accounts)) {
       var connections = new HashMap<>(database.settings());
@@ -57,10 +58,12 @@ final class RedisOutage {
       List<Fault> faults =
           List.of(
               new Fault("killed", redis::kill, redis::restart),
-              new Fault("frozen", redis::freeze, redis::thaw));
+              new Fault("frozen", redis::freeze, redis::thaw),
+              new Fault("cut from one instance", link::refuse, link::restore));
       try (var ours = lab.ours(lab.jdk, connections)) {
+        ours.scaleTo(1).addInstance(redis.through(link).settings());
         ours.scaleTo(2).fill();
-        int warmUp = WARM_UP_SECONDS;
+        int warmUp = options.warmUpSeconds;
         int each = SECONDS_BEFORE + SECONDS_AWAY + SECONDS_AFTER;
         List<Supplier<Outcome>> load =
             new Trial(ours, Load.MIXED, options.connections)

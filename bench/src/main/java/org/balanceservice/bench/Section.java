@@ -10,6 +10,7 @@ enum Section {
   BATCH,
   FRESHNESS,
   FLEET,
+  RELEASE,
   NEAR_OFF,
   COLD,
   ADJUSTMENTS,

@@ -27,6 +27,13 @@ final class Tables {
     return seed(database, accounts);
   }
 
+  /** As {@link #forOurs}, in storage format 1. */
+  static TestDatabase forRelease(PostgresServer postgres, int accounts) {
+    TestDatabase database = postgres.newDatabase();
+    migrations(database).target("2").load().migrate();
+    return seed(database, accounts);
+  }
+
   static FluentConfiguration migrations(TestDatabase database) {
     return Flyway.configure()
         .dataSource(database.dataSource())

@@ -64,16 +64,39 @@ final class Throughput {
 
   void jwt() {
     try (var withTokens = lab.oursWithTokens()) {
-      List<Result> results =
-          meter.measure(
-              "with a JWT and then a key",
-              List.of(
-                  new Trial(withTokens.scaleTo(1), Load.READS, options.connections),
-                  new Trial(alone(OURS), Load.READS, options.connections)));
-      if (results.size() == 2) {
-        double ratio = results.get(0).rate() / results.get(1).rate();
-        report.add(Finding.ratio(results.get(0), ratio, "our own with a key", 0.9));
+      compare(Load.READS, "with a JWT", withTokens.scaleTo(1), "a key", alone(OURS), 0.9);
+    }
+  }
+
+  void release() {
+    if (options.releasedJar == null) {
+      report.add(Finding.of("The released jar", "not run: needs --released-jar"));
+      return;
+    }
+    List<String> jar = List.of("-jar", options.releasedJar.toAbsolutePath().toString());
+    String name = "the released jar";
+    try (var released = lab.ours(jar, Tables.forRelease(lab.postgres, options.accounts))) {
+      for (Load load : List.of(Load.MIXED, Load.PACED)) {
+        compare(load, "two instances", lab.standing(OURS, 2), name, released.scaleTo(2), NO_GOAL);
       }
+      for (Load load : List.of(Load.READS, Load.MIXED, Load.WRITES)) {
+        compare(load, "one instance", alone(OURS), name, released.scaleTo(1), NO_GOAL);
+      }
+    }
+  }
+
+  /** Two deployments of ours. The row lists them in this order. */
+  private void compare(
+      Load load, String setting, Deployment first, String name, Deployment second, double goal) {
+    List<Result> results =
+        meter.measure(
+            setting + " and then " + name,
+            List.of(
+                new Trial(first, load, options.connections),
+                new Trial(second, load, options.connections)));
+    if (results.size() == 2) {
+      double ratio = results.get(0).rate() / results.get(1).rate();
+      report.add(Finding.ratio(results.get(0), ratio, name, goal));
     }
   }
 
