@@ -1,5 +1,7 @@
 package org.balanceservice.bench;
 
+import static java.util.stream.Collectors.toMap;
+
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -38,15 +40,21 @@ final class FleetSize {
 
   private static String cost(Deployment ours, int connections, Options options, Lab lab) {
     List<Server> others = ours.servers().subList(1, ours.servers().size());
-    long database = databaseCpuNanos(lab.ourDatabase());
+    Map<Long, Long> before = databaseCpuNanos(lab.ourDatabase());
     long followers = cpuNanos(others);
     Wrk.Outcome writes = write(ours, connections, options.rounds * options.seconds, lab);
+    // Process by process, since one that ends meanwhile takes its time with it.
+    long database =
+        databaseCpuNanos(lab.ourDatabase()).entrySet().stream()
+            .mapToLong(now -> now.getValue() - before.getOrDefault(now.getKey(), 0L))
+            .filter(spent -> spent > 0)
+            .sum();
     double perWrite = 1e3 * writes.requests();
     return "%,.0f a second, p50 %.2f ms; CPU for each: %.0f µs in PostgreSQL, %.0f µs on each other instance"
         .formatted(
             writes.rate(),
             writes.p50() / 1e3,
-            (databaseCpuNanos(lab.ourDatabase()) - database) / perWrite,
+            database / perWrite,
             (cpuNanos(others) - followers) / perWrite / Math.max(1, others.size()));
   }
 
@@ -93,14 +101,16 @@ final class FleetSize {
     }
   }
 
-  private static long databaseCpuNanos(TestDatabase database) {
+  private static Map<Long, Long> databaseCpuNanos(TestDatabase database) {
     long pid =
         database.number("select pid from pg_stat_activity where backend_type = 'checkpointer'");
     return ProcessHandle.of(pid)
         .flatMap(ProcessHandle::parent)
         .orElseThrow()
         .descendants()
-        .mapToLong(process -> process.info().totalCpuDuration().orElse(Duration.ZERO).toNanos())
-        .sum();
+        .collect(
+            toMap(
+                ProcessHandle::pid,
+                process -> process.info().totalCpuDuration().orElse(Duration.ZERO).toNanos()));
   }
 }

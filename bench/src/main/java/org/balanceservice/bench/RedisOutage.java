@@ -62,8 +62,9 @@ final class RedisOutage {
               new Fault("cut from one instance", link::refuse, link::restore));
       try (var ours = lab.ours(lab.jdk, connections)) {
         ours.scaleTo(1).addInstance(redis.through(link).settings());
-        ours.scaleTo(2).fill();
-        int warmUp = options.warmUpSeconds;
+        int warmUp = options.warmUpSeconds / 2 + 1;
+        new Trial(ours.scaleTo(2), Load.WRITES, options.connections).run(lab.wrk, warmUp, 1);
+        ours.fill();
         int each = SECONDS_BEFORE + SECONDS_AWAY + SECONDS_AFTER;
         List<Supplier<Outcome>> load =
             new Trial(ours, Load.MIXED, options.connections)

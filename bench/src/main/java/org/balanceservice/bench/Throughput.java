@@ -76,7 +76,7 @@ final class Throughput {
     List<String> jar = List.of("-jar", options.releasedJar.toAbsolutePath().toString());
     String name = "the released jar";
     try (var released = lab.ours(jar, Tables.forRelease(lab.postgres, options.accounts))) {
-      for (Load load : List.of(Load.MIXED, Load.PACED)) {
+      for (Load load : List.of(Load.WRITES, Load.MIXED, Load.PACED)) {
         compare(load, "two instances", lab.standing(OURS, 2), name, released.scaleTo(2), NO_GOAL);
       }
       for (Load load : List.of(Load.READS, Load.MIXED, Load.WRITES)) {
@@ -127,12 +127,13 @@ final class Throughput {
     }
   }
 
+  /** Writes go first. At one request in a hundred, their code would take minutes to compile. */
   void fleet() {
     Function<Target, Deployment> pair = target -> lab.standing(target, 2);
-    judge(
-        measure(Load.READS, "two instances", pair, OURS, JETCACHE, REDISSON),
-        Target::isPeer,
-        NO_GOAL);
+    for (Load load : List.of(Load.WRITES, Load.READS)) {
+      judge(
+          measure(load, "two instances", pair, OURS, JETCACHE, REDISSON), Target::isPeer, NO_GOAL);
+    }
     judge(
         measure(Load.MIXED, "two instances", pair, OURS, JETCACHE, REDISSON), Target::isPeer, 2.5);
     for (Result paced : measure(Load.PACED, "two instances", pair, OURS)) {
