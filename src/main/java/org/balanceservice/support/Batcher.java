@@ -2,6 +2,7 @@ package org.balanceservice.support;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
@@ -17,8 +18,7 @@ import org.slf4j.LoggerFactory;
 public final class Batcher<T> {
   private static final Logger log = LoggerFactory.getLogger(Batcher.class);
 
-  private final int maxBatch;
-  private final ToIntFunction<T> weight;
+  private final ToIntFunction<Collection<T>> size;
   private final int maxQueue;
   private final Function<List<T>, CompletableFuture<?>> work;
   private final Queue<T> queue = new ArrayDeque<>();
@@ -28,17 +28,17 @@ public final class Batcher<T> {
    * @param work starts a batch without blocking, reports to the items itself, and always ends
    */
   public Batcher(int maxBatch, int maxQueue, Function<List<T>, CompletableFuture<?>> work) {
-    this(maxBatch, item -> 1, maxQueue, work);
+    this(waiting -> Math.min(maxBatch, waiting.size()), maxQueue, work);
   }
 
-  /** A batch ends with the item that brings its weight to {@code maxBatch}. */
+  /**
+   * @param size how many of the waiting items, one at least, form the next batch
+   */
   public Batcher(
-      int maxBatch,
-      ToIntFunction<T> weight,
+      ToIntFunction<Collection<T>> size,
       int maxQueue,
       Function<List<T>, CompletableFuture<?>> work) {
-    this.weight = weight;
-    this.maxBatch = maxBatch;
+    this.size = size;
     this.maxQueue = maxQueue;
     this.work = work;
   }
@@ -75,12 +75,10 @@ public final class Batcher<T> {
 
   private synchronized List<T> next() {
     List<T> batch = new ArrayList<>();
-    for (int total = 0; total < maxBatch && !queue.isEmpty(); ) {
-      T item = queue.remove();
-      batch.add(item);
-      total += weight.applyAsInt(item);
+    running = !queue.isEmpty();
+    for (int left = running ? size.applyAsInt(queue) : 0; left > 0; left--) {
+      batch.add(queue.remove());
     }
-    running = !batch.isEmpty();
     return batch;
   }
 }

@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.balanceservice.account.Problem;
 import org.balanceservice.account.Refusal;
 import org.springframework.core.DefaultParameterNameDiscoverer;
@@ -53,8 +52,12 @@ final class StrictParameters implements HandlerInterceptor {
   }
 
   private static boolean takesBody(HandlerMethod method) {
-    return Stream.of(method.getMethodParameters())
-        .anyMatch(parameter -> parameter.hasParameterAnnotation(RequestBody.class));
+    for (MethodParameter parameter : method.getMethodParameters()) {
+      if (parameter.hasParameterAnnotation(RequestBody.class)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private static void check(String name, String[] values, Map<String, Class<?>> known) {

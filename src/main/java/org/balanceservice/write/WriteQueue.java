@@ -1,5 +1,6 @@
 package org.balanceservice.write;
 
+import com.google.common.collect.Collections2;
 import io.micrometer.observation.Observation;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -23,9 +24,6 @@ import org.balanceservice.write.AccountSink.Result;
 
 /** Groups concurrent commands, so that they share one transaction, one sync and one settling. */
 public final class WriteQueue {
-  /** A group is bounded by the accounts that it names, since a transfer may name 200. */
-  private static final int MAX_GROUP = 1_000;
-
   /** More than this would not raise the rate of writes, and would only slow the reads. */
   private static final int MAX_UNANSWERED = 2_000;
 
@@ -65,10 +63,10 @@ public final class WriteQueue {
   WriteQueue(WritePath path, Executor writer, Spans spans) {
     this.path = path;
     this.spans = spans;
+    GroupSizes sizes = new GroupSizes();
     this.groups =
         new Batcher<>(
-            MAX_GROUP,
-            waiting -> Math.max(2, waiting.command.accounts().size()),
+            queued -> sizes.next(Collections2.transform(queued, waiting -> waiting.command)),
             Integer.MAX_VALUE,
             group -> start(group, writer));
   }
