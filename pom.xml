@@ -28,8 +28,11 @@
     <error-prone.args>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</error-prone.args>
     <!-- Where the integration tests get their servers: local or docker. -->
     <test.servers>local</test.servers>
-    <!-- Many tests mostly wait, for a lease or a server, so two run at once. Two is the most. -->
-    <test.forks>2</test.forks>
+    <!-- Many tests mostly wait, for a lease or a server, so three run at once. Three is the most. -->
+    <test.forks>3</test.forks>
+    <!-- Tests run much code briefly, so optimising it costs more than it saves. The first flag alone
+         would shrink the code cache, and the same methods would be compiled again and again. -->
+    <test.jvm>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:MetaspaceSize=512m</test.jvm>
     <browser.tests>**/browser/**</browser.tests>
     <pooler.tests>**/pooler/**</pooler.tests>
   </properties>
@@ -166,6 +169,11 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>org.junit.platform</groupId>
+      <artifactId>junit-platform-suite</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.assertj</groupId>
       <artifactId>assertj-core</artifactId>
       <scope>test</scope>
@@ -287,12 +295,21 @@
         </executions>
       </plugin>
       <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <forkCount>2</forkCount>
+          <!-- So that the simulation, which takes the longest, starts early. -->
+          <runOrder>reversealphabetical</runOrder>
+          <argLine>${test.jvm}</argLine>
+        </configuration>
+      </plugin>
+      <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <failIfNoTests>true</failIfNoTests>
           <forkCount>${test.forks}</forkCount>
-          <!-- These tests start many services and run each briefly, so optimising them costs more than it saves. -->
-          <argLine>-XX:TieredStopAtLevel=1</argLine>
+          <runOrder>alphabetical</runOrder>
+          <argLine>${test.jvm}</argLine>
           <excludes>
             <exclude>${browser.tests}</exclude>
             <exclude>${pooler.tests}</exclude>

@@ -116,6 +116,7 @@ public final class Run implements AutoCloseable {
 
   private void repeatSteps(Caller caller) {
     while (!stopped) {
+      workload.beforeEachStep.run();
       Step step = caller.anyOf(caller.mix().steps);
       if (take(step, caller)) {
         yetToSucceed.remove(step);

@@ -17,6 +17,7 @@ public final class Workload {
   long seed;
   JdbcTemplate sql;
   Duration lease;
+  Runnable beforeEachStep = () -> {};
 
   private Workload(List<Integer> ports) {
     this.ports = ports;
@@ -57,6 +58,12 @@ public final class Workload {
   /** Fixes each client's choices, though not how their requests interleave. */
   public Workload seed(long seed) {
     this.seed = seed;
+    return this;
+  }
+
+  /** Each client runs this before each step, and so can be held back. */
+  public Workload beforeEachStep(Runnable wait) {
+    beforeEachStep = wait;
     return this;
   }
 

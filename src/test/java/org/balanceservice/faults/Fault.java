@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.function.Consumer;
 import org.balanceservice.faults.Testbed.Node;
+import org.balanceservice.testing.Instance;
 import org.balanceservice.testing.PostgresServer;
 import org.balanceservice.testing.RedisServer;
 import org.balanceservice.testing.ServiceProcess;
@@ -72,10 +73,11 @@ enum Fault {
     return this == LAGGING_STANDBY_PROMOTED || this == BACKUP_RESTORED;
   }
 
-  List<ServiceProcess> spared(Testbed bed, Node victim) {
+  List<Instance> spared(Testbed bed, Node victim) {
     return switch (serving) {
       case ALL -> bed.fleet.instances();
-      case OTHERS -> bed.nodes.stream().filter(n -> !n.equals(victim)).map(Node::service).toList();
+      case OTHERS ->
+          bed.nodes.stream().filter(n -> !n.equals(victim)).<Instance>map(Node::service).toList();
       case NONE -> List.of();
     };
   }
@@ -108,7 +110,7 @@ enum Fault {
       case DATABASE_CRASHED -> damage(postgres::crash, postgres::restart);
       case LAGGING_STANDBY_PROMOTED -> afterMoreCommits(bed, bed.prepareFailover());
       case BACKUP_RESTORED -> afterMoreCommits(bed, bed.prepareRestore());
-      case INSTANCE_KILLED -> damage(service.process()::kill, service::restart);
+      case INSTANCE_KILLED -> damage(service.process()::kill, () -> bed.restart(victim));
       case INSTANCE_FROZEN -> damage(service.process()::freeze, service.process()::thaw);
       case CPU_SATURATED ->
           new Repeating(4 * Runtime.getRuntime().availableProcessors(), n -> Thread.onSpinWait());

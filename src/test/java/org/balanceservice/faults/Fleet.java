@@ -2,16 +2,18 @@ package org.balanceservice.faults;
 
 import static org.balanceservice.faults.Patience.eventually;
 
+import com.google.common.collect.Iterables;
 import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
+import org.balanceservice.testing.Instance;
 import org.balanceservice.testing.RedisServer;
 import org.balanceservice.testing.ServiceProcess;
 import org.balanceservice.testing.Setup;
 import org.balanceservice.testing.TestDatabase;
 
-/** Service processes on one database. Closing it ends them and drops the database. */
+/** Instances on one database. Closing it ends them and drops the database. */
 final class Fleet implements AutoCloseable {
   /** The service's default. */
   static final Duration LEASE = Duration.ofSeconds(1);
@@ -19,18 +21,17 @@ final class Fleet implements AutoCloseable {
   /** The JVM option that undoes the quick start of test processes, for runs that want speed. */
   static final String FULL_COMPILER = "-XX:TieredStopAtLevel=4";
 
-  private final List<ServiceProcess> instances;
+  private final List<Instance> instances;
   private volatile TestDatabase database;
 
-  Fleet(TestDatabase database, List<ServiceProcess> instances) {
+  Fleet(TestDatabase database, List<Instance> instances) {
     this.database = database;
     this.instances = new CopyOnWriteArrayList<>(instances);
   }
 
-  /** Starts one process for each set-up, all at once, and waits until they are healthy. */
-  static Fleet start(TestDatabase database, List<Setup> setups, String... jvmOptions) {
-    var fleet = new Fleet(database, setups.stream().map(s -> s.launchProcess(jvmOptions)).toList());
-    fleet.instances.forEach(ServiceProcess::awaitReady);
+  /** Starts an instance in this JVM for each set-up, and waits until they are healthy. */
+  static Fleet start(TestDatabase database, List<Setup> setups) {
+    var fleet = new Fleet(database, setups.stream().<Instance>map(Setup::start).toList());
     fleet.awaitHealthy();
     return fleet;
   }
@@ -49,21 +50,21 @@ final class Fleet implements AutoCloseable {
   }
 
   /** A test that adds an instance to this list also removes it. */
-  List<ServiceProcess> instances() {
+  List<Instance> instances() {
     return instances;
   }
 
-  ServiceProcess a() {
+  Instance a() {
     return instances.get(0);
   }
 
-  ServiceProcess b() {
+  Instance b() {
     return instances.get(1);
   }
 
   /** Waits until each instance has all its parts, and sees the others and no dead member. */
   void awaitHealthy() {
-    for (ServiceProcess instance : instances) {
+    for (Instance instance : instances) {
       instance.awaitHealthy();
       eventually("the members are the running instances")
           .until(() -> instance.api().status().get("members").size() == instances.size());
@@ -72,7 +73,7 @@ final class Fleet implements AutoCloseable {
 
   /** Waits, under load, until each instance's writes are confirmed and don't wait out a lease. */
   void awaitQuickWrites() {
-    for (ServiceProcess instance : instances) {
+    for (Instance instance : instances) {
       long before = instance.api().count("/writes/confirmed");
       eventually("writes are confirmed by the other members")
           .until(() -> instance.api().count("/writes/confirmed") > before + 10);
@@ -81,7 +82,7 @@ final class Fleet implements AutoCloseable {
 
   /** Waits until an account that is read on each instance turns up in this Redis server. */
   void awaitCachingIn(RedisServer server) {
-    for (ServiceProcess instance : instances) {
+    for (Instance instance : instances) {
       eventually("an instance caches in Redis on port " + server.port())
           .until(
               () -> {
@@ -111,9 +112,9 @@ final class Fleet implements AutoCloseable {
             id -> server.commands().exists(database.redisKey(id)) == 1);
   }
 
-  /** Prints the end of each instance's log, which is otherwise deleted unseen. */
+  /** Prints the end of each process's log, which is otherwise deleted unseen. */
   void printLogs() {
-    for (ServiceProcess instance : instances) {
+    for (ServiceProcess instance : Iterables.filter(instances, ServiceProcess.class)) {
       List<String> lines = instance.process().output().lines().toList();
       System.out.println("--- the instance on port " + instance.port());
       lines.stream().skip(Math.max(0, lines.size() - 100)).forEach(System.out::println);
@@ -126,7 +127,7 @@ final class Fleet implements AutoCloseable {
 
   @Override
   public void close() {
-    instances.forEach(ServiceProcess::close);
+    instances.forEach(Instance::close);
     database.close();
   }
 }

@@ -17,8 +17,8 @@ import org.balanceservice.checker.Tally;
 import org.balanceservice.checker.Traffic;
 import org.balanceservice.checker.Verdict;
 import org.balanceservice.checker.Workload;
+import org.balanceservice.testing.Instance;
 import org.balanceservice.testing.KafkaBroker;
-import org.balanceservice.testing.ServiceProcess;
 import org.balanceservice.testing.TestDatabase;
 
 /** A workload that runs on a fleet, and all that must be true of it in the end. */
@@ -65,7 +65,7 @@ final class Load implements AutoCloseable {
   }
 
   private static Workload on(Fleet fleet) {
-    return Workload.on(fleet.instances().stream().mapToInt(ServiceProcess::port).toArray())
+    return Workload.on(fleet.instances().stream().mapToInt(Instance::port).toArray())
         .database(fleet.database().dataSource(), Fleet.LEASE);
   }
 
@@ -75,7 +75,7 @@ final class Load implements AutoCloseable {
   }
 
   /** Waits until each of these instances has answered more reads and more writes. */
-  void awaitProgress(List<ServiceProcess> serving) {
+  void awaitProgress(List<Instance> serving) {
     record Mark(Traffic traffic, long reads, long writes) {
       boolean isPassed() {
         return traffic.reads().succeeded() > reads + 100

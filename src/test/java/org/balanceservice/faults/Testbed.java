@@ -3,6 +3,7 @@ package org.balanceservice.faults;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
 import org.balanceservice.checker.Workload;
@@ -16,7 +17,7 @@ import org.balanceservice.testing.TestDatabase;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
 
 /** Instances with default settings and the feed, and servers of their own that a test may harm. */
-final class Testbed implements AutoCloseable {
+public final class Testbed implements AutoCloseable {
   /** An instance, with the proxies through which it reaches Redis and the database. */
   record Node(ServiceProcess service, TcpProxy redisLink, TcpProxy databaseLink) {}
 
@@ -32,6 +33,7 @@ final class Testbed implements AutoCloseable {
 
   private final String[] jvmOptions;
   private Optional<Load> load = Optional.empty();
+  private volatile CompletableFuture<?> booted = CompletableFuture.completedFuture(null);
 
   Testbed(int instances, String... jvmOptions) {
     this.jvmOptions = jvmOptions;
@@ -55,6 +57,13 @@ final class Testbed implements AutoCloseable {
     return shared;
   }
 
+  public static synchronized void closeShared() {
+    if (shared != null) {
+      shared.close();
+      shared = null;
+    }
+  }
+
   private void resize(int instances) {
     while (nodes.size() < instances) {
       addNode();
@@ -62,7 +71,7 @@ final class Testbed implements AutoCloseable {
     while (nodes.size() > instances) {
       removeLastNode();
     }
-    fleet.instances().forEach(ServiceProcess::awaitReady);
+    nodes.forEach(node -> node.service.awaitReady());
     fleet.awaitHealthy();
   }
 
@@ -93,6 +102,25 @@ final class Testbed implements AutoCloseable {
     return nodes.get(1);
   }
 
+  /**
+   * Kills the instance if it runs, and starts it again. A JVM that boots beside a load gets next to
+   * no CPU, so the load rests until it first reaches the database. It joins under the full load.
+   */
+  void restart(Node node) {
+    node.service.process().kill();
+    booted = node.databaseLink.nextConnection();
+    try {
+      node.service.restart();
+    } finally {
+      booted.complete(null);
+    }
+  }
+
+  /** See {@link #restart}. */
+  void awaitBoot() {
+    booted.join();
+  }
+
   /** The primary. */
   PostgresServer postgres() {
     return fleet.database().server();
@@ -102,7 +130,12 @@ final class Testbed implements AutoCloseable {
   Load start(Workload workload) {
     String url = fleet.database().through(operatorLink).settings().get("spring.datasource.url");
     var database = new DriverManagerDataSource(url, PostgresServer.USER, PostgresServer.PASSWORD);
-    load = Optional.of(new Load(fleet, workload.database(database, Fleet.LEASE), kafka));
+    load =
+        Optional.of(
+            new Load(
+                fleet,
+                workload.database(database, Fleet.LEASE).beforeEachStep(this::awaitBoot),
+                kafka));
     return load.orElseThrow();
   }
 

@@ -8,7 +8,7 @@ import java.util.function.Supplier;
 import org.balanceservice.checker.Tally;
 import org.balanceservice.checker.Traffic;
 import org.balanceservice.checker.Verdict;
-import org.balanceservice.testing.ServiceProcess;
+import org.balanceservice.testing.Instance;
 import org.balanceservice.testing.Unchecked;
 
 /** One fault under load: inject it, heal it, wait for recovery, and check the history. */
@@ -34,20 +34,18 @@ final class Trial {
         .isEqualTo(fault.losesCommits());
   }
 
-  static Verdict run(
-      String name, Testbed bed, List<ServiceProcess> spared, Supplier<Damage> fault) {
+  static Verdict run(String name, Testbed bed, List<Instance> spared, Supplier<Damage> fault) {
     return run(name, bed.fleet, bed.start(Load.light(bed.fleet)), spared, fault);
   }
 
   /** The spared instances must keep answering while the fault lasts. */
-  static Verdict run(
-      String name, Fleet fleet, List<ServiceProcess> spared, Supplier<Damage> fault) {
+  static Verdict run(String name, Fleet fleet, List<Instance> spared, Supplier<Damage> fault) {
     return run(
         name, fleet, new Load(fleet, Load.light(fleet), null), spared, () -> lasting(fault.get()));
   }
 
   private static Verdict run(
-      String name, Fleet fleet, Load load, List<ServiceProcess> spared, Supplier<Damage> fault) {
+      String name, Fleet fleet, Load load, List<Instance> spared, Supplier<Damage> fault) {
     Traffic traffic = load.run.traffic();
     try (load) {
       load.awaitProgress(fleet.instances());

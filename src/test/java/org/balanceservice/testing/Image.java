@@ -3,6 +3,8 @@ package org.balanceservice.testing;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Suppliers;
+import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -10,28 +12,45 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Supplier;
+import org.springframework.util.FileSystemUtils;
 import tools.jackson.databind.json.JsonMapper;
 
 /** The Dockerfile's Java commands, run with this JDK in a folder that stands for the image. */
 public record Image(Path folder) {
-  private static final Supplier<Image> SHARED = Suppliers.memoize(Image::build);
+  private static final Supplier<Image> SHARED =
+      Suppliers.memoize(() -> Unchecked.get(Image::findOrBuild));
 
-  /** The JVM's one image. Building it takes as long as two starts, and halves each later one. */
+  /** The one image of all test JVMs. Building it takes two starts, and halves each later one. */
   public static Image shared() {
     return SHARED.get();
   }
 
+  /** The lock's file says which jar and JDK the image was built from. */
+  private static Image findOrBuild() throws IOException {
+    var image = new Image(Path.of("target/image").toAbsolutePath());
+    Path jar = Path.of("target/balance-service.jar").toAbsolutePath();
+    String origin = Files.getLastModifiedTime(jar) + " " + Runtime.version();
+    try (var built = new RandomAccessFile("target/image.lock", "rw")) {
+      built.getChannel().lock();
+      if (!origin.equals(built.readLine())) {
+        built.setLength(0);
+        FileSystemUtils.deleteRecursively(image.folder);
+        Files.createDirectory(image.folder);
+        image.build(jar.toString());
+        built.writeBytes(origin);
+      }
+    }
+    return image;
+  }
+
   /** Extracts the packaged jar and makes the training run. */
-  private static Image build() {
-    var image = new Image(Cleanup.temporaryDirectory("image"));
-    String jar = Path.of("target/balance-service.jar").toAbsolutePath().toString();
+  private void build(String jar) {
     List<String> extract =
         List.of("java", "-Djarmode=tools", "-jar", jar, "extract", "--force", "--destination", ".");
     for (List<String> step : List.of(extract, command("RUN"))) {
-      ChildProcess process = image.run(step, Map.of());
+      ChildProcess process = run(step, Map.of());
       assertThat(process.awaitExit()).as(process::output).isZero();
     }
-    return image;
   }
 
   /** The arguments of the last instruction of this name. */

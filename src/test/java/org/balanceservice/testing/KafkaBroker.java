@@ -98,6 +98,9 @@ public final class KafkaBroker implements Dependency, AutoCloseable {
     config.put("offsets.topic.num.partitions", "1");
     config.put("group.initial.rebalance.delay.ms", "0");
     config.put("controlled.shutdown.enable", "false");
+    // A restarted broker can't register until its last session has expired, by default after 9 s.
+    config.put("broker.session.timeout.ms", "4000");
+    config.put("broker.heartbeat.interval.ms", "500");
     Path file = directory.resolve("server.properties");
     try (var writer = Files.newBufferedWriter(file)) {
       config.store(writer, null);

@@ -8,7 +8,13 @@ import java.util.List;
 public final class ServiceProcess implements Instance {
   /** For a quick start. Options given by the caller come later, and so win. */
   private static final List<String> QUICK_START =
-      List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx512m");
+      List.of(
+          "-XX:TieredStopAtLevel=1",
+          "-XX:ReservedCodeCacheSize=256m",
+          "-XX:+UseSerialGC",
+          "-XX:MetaspaceSize=256m",
+          "-Xms256m",
+          "-Xmx512m");
 
   private final Setup setup;
   private final Path directory = Cleanup.temporaryDirectory("service");

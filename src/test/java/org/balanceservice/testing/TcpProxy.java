@@ -7,6 +7,7 @@ import java.net.ServerSocket;
 import java.net.Socket;
 import java.time.Duration;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** A loopback TCP proxy that misbehaves on request, until {@link #restore}. */
@@ -16,6 +17,7 @@ public final class TcpProxy implements AutoCloseable {
   private final Set<Link> links = ConcurrentHashMap.newKeySet();
   private ServerSocket listener;
   private Thread acceptor;
+  private volatile CompletableFuture<Void> connected = new CompletableFuture<>();
   private volatile boolean swallowingNew;
   private volatile boolean holdingRequests;
   private volatile boolean holdingAnswers;
@@ -40,6 +42,12 @@ public final class TcpProxy implements AutoCloseable {
   /** New connections go to this loopback port. */
   public void redirect(int target) {
     this.target = target;
+  }
+
+  /** Ends when a client next connects. */
+  public CompletableFuture<Void> nextConnection() {
+    connected = new CompletableFuture<>();
+    return connected;
   }
 
   /** Resets the open connections. New ones work. */
@@ -122,6 +130,7 @@ public final class TcpProxy implements AutoCloseable {
         return;
       }
       links.add(link);
+      connected.complete(null);
       if (swallowingNew) {
         link.swallowing = true;
       }

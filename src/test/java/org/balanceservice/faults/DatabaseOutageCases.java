@@ -11,7 +11,7 @@ import org.balanceservice.testing.Unchecked;
 import org.junit.jupiter.api.Test;
 
 /** What single callers see while the database is out of reach. */
-class DatabaseOutageIT {
+class DatabaseOutageCases {
   private final Testbed bed = Testbed.shared();
   private final Api a = bed.fleet.a().api();
   private final Api b = bed.fleet.b().api();

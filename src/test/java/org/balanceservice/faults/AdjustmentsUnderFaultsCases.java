@@ -19,7 +19,7 @@ import org.balanceservice.testing.TcpProxy;
 import org.balanceservice.testing.Unchecked;
 import org.junit.jupiter.api.Test;
 
-class AdjustmentsUnderFaultsIT {
+class AdjustmentsUnderFaultsCases {
   private static final BigDecimal OPENING = new BigDecimal("100.00");
 
   private record Adjustment(String account, BigDecimal amount, String key) {}
@@ -70,6 +70,7 @@ class AdjustmentsUnderFaultsIT {
   /** Repeats the request with its key, on one instance after the other, until it is settled. */
   private void settle(Adjustment adjustment, List<Api> apis, int firstTurn) {
     for (int turn = firstTurn; turn < firstTurn + 1000; turn++) {
+      bed.awaitBoot();
       if (isSettledBy(apis.get(turn % apis.size()), adjustment)) {
         return;
       }

@@ -14,7 +14,7 @@ import org.balanceservice.testing.Setup;
 import org.junit.jupiter.api.Test;
 
 /** Outages after which Redis holds old values, and a start with neither server there. */
-class RedisAndKafkaOutageIT {
+class RedisAndKafkaOutageCases {
   @Test
   void anOldValueThatReturnsWithASnapshotIsNotServed() {
     Testbed bed = Testbed.shared();
@@ -47,7 +47,7 @@ class RedisAndKafkaOutageIT {
       long start = System.nanoTime();
       ids.forEach(id -> fleet.a().api().put(id, "200.00").expect(200));
       Duration writing = Duration.ofNanos(System.nanoTime() - start);
-      fleet.a().process().kill();
+      bed.a().service().process().kill();
       assertThat(writing).isLessThan(Patience.LONGEST_ANSWER);
       assertThat(bed.redis.commands().exists(keys)).isEqualTo(ids.size());
 
@@ -63,7 +63,7 @@ class RedisAndKafkaOutageIT {
     } finally {
       bed.nodes.forEach(node -> node.redisLink().restore());
       bed.kafka.restart();
-      fleet.a().restart();
+      bed.restart(bed.a());
     }
   }
 
@@ -73,7 +73,7 @@ class RedisAndKafkaOutageIT {
         var kafka = KafkaBroker.stopped();
         var database = PostgresServer.shared().newDatabase()) {
       redis.kill();
-      try (var service = Setup.of(database, redis, kafka).startProcess()) {
+      try (var service = Setup.of(database, redis, kafka).start()) {
         var fleet = new Fleet(database, List.of(service));
         Api api = service.api();
         api.put("42", "100.00").expect(201);

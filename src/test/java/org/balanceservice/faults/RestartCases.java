@@ -7,19 +7,21 @@ import java.util.concurrent.CompletableFuture;
 import org.balanceservice.checker.Tally;
 import org.balanceservice.checker.Traffic;
 import org.balanceservice.checker.Verdict;
+import org.balanceservice.testing.Instance;
 import org.balanceservice.testing.ServiceProcess;
 import org.balanceservice.testing.StalledCommit;
 import org.junit.jupiter.api.Test;
 
 /** Stopping an instance with SIGTERM. */
-class RestartIT {
+class RestartCases {
   private final Testbed bed = Testbed.shared();
   private final Fleet fleet = bed.fleet;
 
   @Test
   void aRollingRestartUnderLoadFailsNoRequestThatReachedAReadyInstance() {
-    for (ServiceProcess leaver : fleet.instances()) {
-      ServiceProcess stayer = leaver.equals(fleet.a()) ? fleet.b() : fleet.a();
+    for (Testbed.Node node : bed.nodes) {
+      ServiceProcess leaver = node.service();
+      Instance stayer = leaver.equals(fleet.a()) ? fleet.b() : fleet.a();
       try (Load load = bed.start(Load.light(fleet))) {
         load.awaitProgress(fleet.instances());
         Traffic toLeaver = load.run.traffic(leaver.port());
@@ -29,7 +31,7 @@ class RestartIT {
           assertThat(toLeaver.failureStatuses()).as("while draining").isSubsetOf(Tally.NO_ANSWER);
           assertThat(fleet.database().number("select count(*) from member")).isEqualTo(1);
         } finally {
-          leaver.restart();
+          bed.restart(node);
         }
         long failedBeforeReady = toLeaver.failed();
         load.awaitProgress(fleet.instances());
@@ -46,7 +48,7 @@ class RestartIT {
   @Test
   void aWriteInProgressIsFinishedAndAnsweredAfterSigterm() {
     String id = Fleet.newId();
-    ServiceProcess leaver = fleet.b();
+    ServiceProcess leaver = bed.b().service();
     leaver.api().put(id, "100.00").expect(201);
     try (var stall = new StalledCommit(fleet.database(), id)) {
       var write = CompletableFuture.supplyAsync(() -> leaver.api().put(id, "200.00"));

@@ -7,16 +7,16 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.balanceservice.testing.Answer;
 import org.balanceservice.testing.Api;
-import org.balanceservice.testing.ServiceProcess;
+import org.balanceservice.testing.Instance;
 import org.junit.jupiter.api.Test;
 
 /**
  * Commits are lost under instances that have them cached. The accounts are quiet, so no later write
  * happens to push a lost value out.
  */
-class LostCommitsIT {
+class LostCommitsCases {
   private final Testbed bed = Testbed.shared();
-  private final List<Api> apis = bed.fleet.instances().stream().map(ServiceProcess::api).toList();
+  private final List<Api> apis = bed.fleet.instances().stream().map(Instance::api).toList();
   private final Api writer = apis.get(0);
   private final String debited = Fleet.newId();
   private final String untouched = Fleet.newId();
