@@ -1,6 +1,7 @@
 package org.balanceservice.web;
 
 import com.google.common.base.CharMatcher;
+import jakarta.servlet.DispatcherType;
 import jakarta.servlet.Filter;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
@@ -17,13 +18,15 @@ import org.eclipse.jetty.server.Request;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.slf4j.MDC;
+import org.springframework.boot.web.servlet.FilterRegistration;
 import org.springframework.core.Ordered;
-import org.springframework.core.annotation.Order;
 import org.springframework.stereotype.Component;
 
 /** Takes the caller's X-Request-Id or makes one, and puts it in the answer and in the log. */
 @Component
-@Order(Ordered.HIGHEST_PRECEDENCE)
+@FilterRegistration(
+    order = Ordered.HIGHEST_PRECEDENCE,
+    dispatcherTypes = {DispatcherType.REQUEST, DispatcherType.ASYNC})
 final class RequestIds implements Filter {
   private static final Logger log = LoggerFactory.getLogger(RequestIds.class);
   private static final String HEADER = "X-Request-Id";

@@ -10,7 +10,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
-import java.util.concurrent.CopyOnWriteArrayList;
 import org.balanceservice.testing.Answer;
 import org.balanceservice.testing.Api;
 import org.balanceservice.testing.ServiceContext;
@@ -72,16 +71,12 @@ class FastPathIT {
   }
 
   @Test
-  void aWriteThatEndsSoonPassesTheFiltersOnce() {
-    List<Answer> writes = new CopyOnWriteArrayList<>();
+  void aCachedReadOffTheFastPathIsAnsweredInOnePass() {
+    Answer read = off.api().get("fast:1").expect(200);
 
     await()
         .atMost(Duration.ofMinutes(1))
-        .until(
-            () -> {
-              writes.add(on.api().put(newId(), "1").expect(201));
-              return writes.stream().anyMatch(on.bean(SeenRequests.class)::sawTheEndOf);
-            });
+        .until(() -> off.bean(SeenRequests.class).sawTheEndOf(read));
   }
 
   @Test

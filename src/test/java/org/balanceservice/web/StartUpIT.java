@@ -61,6 +61,7 @@ class StartUpIT {
       assertThat(api.withKey(KEY).get("42").tier()).isEqualTo("near");
 
       api.withKey(KEY + "x").with("X-Request-Id", "mine-1").get("42").expect(401);
+      api.withKey(KEY).with("X-Request-Id", "mine-2").put("42", "200").expect(200);
       api.withKey(KEY).send("GET", "/admin/export").expect(403);
       raw(port, "GET /balance/42", "Authorization : Bearer " + KEY).expect(400);
       raw(port, "GET /balance/42", "Authorization: Bearer " + KEY + "\u0001").expect(400);
@@ -69,10 +70,10 @@ class StartUpIT {
       service.terminate();
       service.awaitExit();
       assertThat(service.output()).doesNotContain(KEY, "\tat ");
-      assertThat(service.output().lines().filter(line -> line.contains("mine-1")))
+      assertThat(service.output().lines().filter(line -> line.contains("mine-")))
           .map(line -> JsonMapper.shared().readTree(line))
           .map(line -> line.get("requestId").asString() + " " + line.get("message").asString())
-          .containsExactly("mine-1 GET /balance/42 401");
+          .containsExactlyInAnyOrder("mine-1 GET /balance/42 401", "mine-2 PUT /balance/42 200");
     }
   }
 
