@@ -20,6 +20,7 @@ import org.balanceservice.testing.Unchecked;
 final class Endpoints {
   private static final int MOST_CALLS = 400;
   private static final double MOST_SECONDS = 1;
+  private static final int LONGEST_HOLD_UP_SECONDS = 300;
   private static final Duration PAUSE = Duration.ofMillis(100);
 
   private final String setting;
@@ -143,9 +144,12 @@ final class Endpoints {
     while (!timed.isDone()) {
       var watch = new Stopwatch();
       // A write that is held up for long enough gets 503, and is sent again.
-      while (api.put("bystander", "1").status() == 503 && !timed.isDone()) {
+      Answer answer = api.put("bystander", "1");
+      while (answer.status() == 503 && watch.seconds() < LONGEST_HOLD_UP_SECONDS) {
         Unchecked.sleep(PAUSE);
+        answer = api.put("bystander", "1");
       }
+      requireSuccess("A write beside " + name, answer);
       slowest = Math.max(slowest, watch.seconds() * 1e3);
       Unchecked.sleep(PAUSE);
     }
@@ -160,13 +164,17 @@ final class Endpoints {
       var one = new Stopwatch();
       Answer answer = call.apply(millis.size());
       millis.add(one.seconds() * 1e3);
-      if (answer.status() >= 300) {
-        throw new IllegalStateException(name + " got " + answer.status() + ": " + answer.body());
-      }
+      requireSuccess(name, answer);
     }
     double median = Result.median(millis.stream().mapToDouble(time -> time));
     times.add(name + (median < 100 ? " %.1f" : " %,.0f").formatted(median));
     return millis.size();
+  }
+
+  private static void requireSuccess(String name, Answer answer) {
+    if (answer.status() >= 300) {
+      throw new IllegalStateException(name + " got " + answer.status() + ": " + answer.body());
+    }
   }
 
   private void report(String subject, Consumer<Finding> report) {
