@@ -35,7 +35,7 @@ final class Pools {
     this.environment = environment;
     this.binder = Binder.get(environment);
     this.maxLoads = maxLoads;
-    DatabaseSettingsCheck.run(binder, given(URL).isPresent());
+    DatabaseSettingsCheck.run(environment, given(URL).isPresent());
     this.url = given(URL).map(this::value).orElse(EMBEDDED);
     if (!isPostgres()
         && (!url.startsWith("jdbc:h2:")

@@ -104,9 +104,7 @@ final class KafkaSettings {
             PREFIX + client + "." + key.replace('.', '-'),
             PREFIX + client + ".properties." + key,
             PREFIX + "properties." + key)) {
-      if (!own.equals(environment.getProperty(name))) {
-        RefusedSettings.refuse(environment, ADVICE, name);
-      }
+      RefusedSettings.refuse(environment, ADVICE, name + "=" + own);
     }
   }
 

@@ -151,15 +151,14 @@ class RedisConfiguration {
         prefix + "lettuce.read-from");
     RefusedSettings.refuse(
         environment,
-        "Remove it. The service shares one Lettuce connection, and renews its own subscription.",
+        "The service shares one Lettuce connection, and renews its own subscription.",
         prefix + "jedis",
         prefix + "lettuce.pool",
         prefix + "listener");
-    if (properties.getClientType() == DataRedisProperties.ClientType.JEDIS) {
-      RefusedSettings.refuse(environment, "The service uses Lettuce.", prefix + "client-type");
-    }
-    if (properties.getCluster() != null && properties.getDatabase() != 0) {
-      RefusedSettings.refuse(environment, "A Cluster has only database 0.", prefix + "database");
+    RefusedSettings.refuse(
+        environment, "The service uses Lettuce.", prefix + "client-type=lettuce");
+    if (properties.getCluster() != null) {
+      RefusedSettings.refuse(environment, "A Cluster has only database 0.", prefix + "database=0");
     }
     if (Comparators.min(timeout, connectTimeout).toMillis() < 1) {
       throw new IllegalArgumentException(

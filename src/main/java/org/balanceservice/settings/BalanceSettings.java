@@ -1,9 +1,10 @@
 package org.balanceservice.settings;
 
+import com.google.common.collect.ImmutableMap;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
+import java.util.Objects;
 import org.balanceservice.account.Currency;
 import org.balanceservice.account.Refusal;
 import org.jspecify.annotations.Nullable;
@@ -13,8 +14,8 @@ import org.springframework.boot.context.properties.bind.DefaultValue;
 /** Everything under {@code balance.*}. {@link SettingsCheck} reports a bad name or value. */
 @ConfigurationProperties("balance")
 public record BalanceSettings(
-    @DefaultValue ApiKeys apiKeys,
-    @DefaultValue Callers callers,
+    @DefaultValue Keys apiKeys,
+    @DefaultValue Keys callers,
     @DefaultValue("balance") String namespace,
     @DefaultValue("true") boolean fastPath,
     @DefaultValue Feed feed,
@@ -26,6 +27,13 @@ public record BalanceSettings(
     @DefaultValue("1s") Duration lease) {
 
   public BalanceSettings {
+    apiKeys.requireEach(
+        "[!-~]{32,}",
+        "each key in balance.api-keys.%s must be at least 32 printable ASCII characters with no space");
+    callers.requireEach(
+        "[\\w.@-]{1,64}:[!-~]{32,}",
+        "each caller in balance.callers.%s must be NAME:KEY, with a name of 1 to 64 of A-Z a-z 0-9 . _ @ -"
+            + " and a key of at least 32 printable ASCII characters with no space");
     try {
       Currency.checkCode(defaultCurrency);
     } catch (Refusal e) {
@@ -38,60 +46,44 @@ public record BalanceSettings(
     requireBetween("balance.lease", lease, Duration.ofMillis(100), Duration.ofSeconds(20));
   }
 
-  /** Bearer keys by scope. No message may quote one. */
-  public record ApiKeys(
+  /**
+   * Bearer keys by scope. No message may quote one. Under {@code callers} each is {@code
+   * name:secret}, and the name is the actor in history.
+   */
+  public record Keys(
       @DefaultValue List<String> monitor,
       @DefaultValue List<String> read,
       @DefaultValue List<String> adjust,
       @DefaultValue List<String> write,
       @DefaultValue List<String> admin) {
-    public ApiKeys {
-      requireKeys("monitor", monitor);
-      requireKeys("read", read);
-      requireKeys("adjust", adjust);
-      requireKeys("write", write);
-      requireKeys("admin", admin);
+
+    /** The keys of the scope with this name. */
+    public List<String> of(String scope) {
+      return Objects.requireNonNull(byScope().get(scope));
+    }
+
+    private Map<String, List<String>> byScope() {
+      return ImmutableMap.of(
+          "monitor", monitor, "read", read, "adjust", adjust, "write", write, "admin", admin);
     }
 
     /** Whether any scope has a key. */
     public boolean any() {
-      return Stream.of(monitor, read, adjust, write, admin).anyMatch(keys -> !keys.isEmpty());
+      return byScope().values().stream().anyMatch(keys -> !keys.isEmpty());
     }
 
-    @Override
-    public String toString() {
-      return "ApiKeys[hidden]";
-    }
-  }
-
-  /** Keys by scope, each as {@code name:secret}. The name is the actor in history. */
-  public record Callers(
-      @DefaultValue List<String> monitor,
-      @DefaultValue List<String> read,
-      @DefaultValue List<String> adjust,
-      @DefaultValue List<String> write,
-      @DefaultValue List<String> admin) {
-    public Callers {
-      Map.of("monitor", monitor, "read", read, "adjust", adjust, "write", write, "admin", admin)
+    private void requireEach(String pattern, String message) {
+      byScope()
           .forEach(
-              (scope, callers) ->
+              (scope, keys) ->
                   require(
-                      callers.stream()
-                          .allMatch(caller -> caller.matches("[\\w.@-]{1,64}:[!-~]{32,}")),
-                      "each caller in balance.callers."
-                          + scope
-                          + " must be NAME:KEY, with a name of 1 to 64 of A-Z a-z 0-9 . _ @ -"
-                          + " and a key of at least 32 printable ASCII characters with no space"));
-    }
-
-    /** Whether any scope has a caller. */
-    public boolean any() {
-      return Stream.of(monitor, read, adjust, write, admin).anyMatch(keys -> !keys.isEmpty());
+                      keys.stream().allMatch(key -> key.matches(pattern)),
+                      message.formatted(scope)));
     }
 
     @Override
     public String toString() {
-      return "Callers[hidden]";
+      return "Keys[hidden]";
     }
   }
 
@@ -136,14 +128,6 @@ public record BalanceSettings(
     public Loads {
       require(maxLoads >= 1 && maxLoads <= 1000, "balance.database.max-loads must be 1 to 1000");
     }
-  }
-
-  private static void requireKeys(String scope, List<String> keys) {
-    require(
-        keys.stream().allMatch(key -> key.matches("[!-~]{32,}")),
-        "each key in balance.api-keys."
-            + scope
-            + " must be at least 32 printable ASCII characters with no space");
   }
 
   private static void requireBetween(String name, Duration value, Duration least, Duration most) {

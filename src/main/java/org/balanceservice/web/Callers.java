@@ -43,13 +43,15 @@ final class Callers {
       ObjectProvider<JwtDecoder> decoder,
       ObjectProvider<JwtAuthenticationConverter> converter) {
     Supplier<@Nullable RateLimiter> limiters = () -> limiter(settings.rateLimit());
-    var plain = settings.apiKeys();
-    var named = settings.callers();
-    add(Scope.MONITOR, plain.monitor(), named.monitor(), limiters);
-    add(Scope.READ, plain.read(), named.read(), limiters);
-    add(Scope.ADJUST, plain.adjust(), named.adjust(), limiters);
-    add(Scope.WRITE, plain.write(), named.write(), limiters);
-    add(Scope.ADMIN, plain.admin(), named.admin(), limiters);
+    for (Scope scope : Scope.values()) {
+      for (String secret : settings.apiKeys().of(scope.label())) {
+        keys.add(new Key(secret, new Caller("", scope, limiters.get())));
+      }
+      for (String named : settings.callers().of(scope.label())) {
+        String[] parts = named.split(":", 2);
+        keys.add(new Key(parts[1], new Caller(parts[0], scope, limiters.get())));
+      }
+    }
     JwtDecoder issuer = decoder.getIfAvailable();
     tokens =
         issuer == null
@@ -109,18 +111,6 @@ final class Callers {
 
   private static String credential(String authorization) {
     return authorization.substring(BEARER.length()).strip();
-  }
-
-  private void add(
-      Scope scope,
-      List<String> plain,
-      List<String> named,
-      Supplier<@Nullable RateLimiter> limiters) {
-    plain.forEach(secret -> keys.add(new Key(secret, new Caller("", scope, limiters.get()))));
-    for (String entry : named) {
-      String[] parts = entry.split(":", 2);
-      keys.add(new Key(parts[1], new Caller(parts[0], scope, limiters.get())));
-    }
   }
 
   private static @Nullable RateLimiter limiter(@Nullable Integer perSecond) {

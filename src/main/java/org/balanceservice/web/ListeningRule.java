@@ -4,12 +4,11 @@ import java.net.InetAddress;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.balanceservice.settings.BalanceSettings;
+import org.balanceservice.settings.RefusedSettings;
 import org.balanceservice.settings.SettingsCheck;
-import org.jspecify.annotations.Nullable;
 import org.springframework.boot.EnvironmentPostProcessor;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.actuate.autoconfigure.web.server.ManagementPortType;
-import org.springframework.boot.context.properties.bind.Bindable;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.diagnostics.FailureAnalyzedException;
 import org.springframework.boot.security.oauth2.server.resource.autoconfigure.OAuth2ResourceServerProperties;
@@ -42,13 +41,7 @@ final class ListeningRule implements EnvironmentPostProcessor {
   public void postProcessEnvironment(
       ConfigurableEnvironment environment, SpringApplication application) {
     BalanceSettings settings = SettingsCheck.read(environment);
-    UNSUPPORTED.forEach(
-        (prefix, cure) -> {
-          if (isSet(environment, prefix)) {
-            throw new FailureAnalyzedException(
-                given(environment, prefix) + " is not supported.", cure);
-          }
-        });
+    UNSUPPORTED.forEach((name, cure) -> RefusedSettings.refuse(environment, cure, name));
     boolean knowsCallers =
         takesTokens(environment) || settings.apiKeys().any() || settings.callers().any();
     if (!knowsCallers || !hasDatabase(environment)) {
@@ -57,26 +50,6 @@ final class ListeningRule implements EnvironmentPostProcessor {
         keepOnLoopback(environment, "management.server.address");
       }
     }
-  }
-
-  /** Whether this setting, or any below it, has a value. */
-  static boolean isSet(Environment environment, String prefix) {
-    return given(environment, prefix) != null;
-  }
-
-  private static @Nullable String given(Environment environment, String prefix) {
-    if (StringUtils.hasText(environment.getProperty(prefix))) {
-      return prefix;
-    }
-    return Binder.get(environment)
-        .bind(prefix, Bindable.mapOf(String.class, String.class))
-        .orElse(Map.of())
-        .entrySet()
-        .stream()
-        .filter(setting -> !setting.getValue().isEmpty())
-        .map(setting -> prefix + "." + setting.getKey())
-        .findFirst()
-        .orElse(null);
   }
 
   private static boolean hasDatabase(Environment environment) {
@@ -96,7 +69,7 @@ final class ListeningRule implements EnvironmentPostProcessor {
         StringUtils.hasText(jwt.getIssuerUri())
             || StringUtils.hasText(jwt.getJwkSetUri())
             || jwt.getPublicKeyLocation() != null;
-    if (isSet(environment, JWT) && (!hasKeys || jwt.getAudiences().isEmpty())) {
+    if (RefusedSettings.isSet(environment, JWT) && (!hasKeys || jwt.getAudiences().isEmpty())) {
       throw new FailureAnalyzedException(
           "Tokens need "
               + JWT

@@ -1,5 +1,6 @@
 package org.balanceservice.web;
 
+import org.balanceservice.settings.RefusedSettings;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.autoconfigure.AutoConfigurationImportFilter;
 import org.springframework.boot.autoconfigure.AutoConfigurationMetadata;
@@ -28,7 +29,7 @@ final class TelemetryOnDemand implements AutoConfigurationImportFilter, Environm
   @Override
   public void setEnvironment(Environment environment) {
     traces = traces(environment);
-    pushesMetrics = ListeningRule.isSet(environment, "management.otlp.metrics");
+    pushesMetrics = RefusedSettings.isSet(environment, "management.otlp.metrics");
   }
 
   @Override
@@ -45,7 +46,7 @@ final class TelemetryOnDemand implements AutoConfigurationImportFilter, Environm
   }
 
   static boolean traces(Environment environment) {
-    return ListeningRule.isSet(environment, "management.opentelemetry")
-        || ListeningRule.isSet(environment, "management.tracing");
+    return RefusedSettings.isSet(environment, "management.opentelemetry")
+        || RefusedSettings.isSet(environment, "management.tracing");
   }
 }

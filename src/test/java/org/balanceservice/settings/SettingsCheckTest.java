@@ -9,9 +9,9 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import org.balanceservice.settings.BalanceSettings.ApiKeys;
 import org.balanceservice.settings.BalanceSettings.Bloom;
 import org.balanceservice.settings.BalanceSettings.Caching;
+import org.balanceservice.settings.BalanceSettings.Keys;
 import org.balanceservice.settings.BalanceSettings.Loads;
 import org.balanceservice.settings.BalanceSettings.OnWrite;
 import org.junit.jupiter.api.Test;
@@ -28,8 +28,8 @@ class SettingsCheckTest {
   private static final String KEY = "secret".repeat(6);
   private static final BalanceSettings DEFAULTS =
       new BalanceSettings(
-          new ApiKeys(List.of(), List.of(), List.of(), List.of(), List.of()),
-          new BalanceSettings.Callers(List.of(), List.of(), List.of(), List.of(), List.of()),
+          new Keys(List.of(), List.of(), List.of(), List.of(), List.of()),
+          new Keys(List.of(), List.of(), List.of(), List.of(), List.of()),
           "balance",
           true,
           new BalanceSettings.Feed(false),

@@ -50,9 +50,8 @@ class ListeningRuleTest {
     settings.put(name, "1");
     assertThatThrownBy(() -> address(true, true, null))
         .hasMessageContaining(name)
-        .isInstanceOfSatisfying(
-            FailureAnalyzedException.class,
-            e -> assertThat(e.analysis().getAction()).contains(successor));
+        .isInstanceOf(FailureAnalyzedException.class)
+        .hasMessageContaining(successor);
   }
 
   @Test
