@@ -11,6 +11,9 @@ final class Meter {
    */
   private static final int COMPILING_CONNECTIONS = 4;
 
+  /** All connections take branches that a few never did, and the code is compiled again. */
+  private static final int REST_UNDER_LOAD_SECONDS = 6;
+
   /** Until HotSpot has seen this many calls, a resting compiler may only be waiting for them. */
   private static final int CALLS_TO_OPTIMISE = 15_000;
 
@@ -91,9 +94,11 @@ final class Meter {
       }
     }
     boolean level = false;
+    int rested = 0;
     for (double last = 0; !level && spent < options.warmUpSeconds; spent++) {
       Sample second = trial.run(wrk, 1, ++seeds);
-      level = second.rate() < last * STILL_RISING && second.compiling() < Sample.COMPILER_AT_REST;
+      rested = second.compiling() < Sample.COMPILER_AT_REST ? rested + 1 : 0;
+      level = second.rate() < last * STILL_RISING && rested >= REST_UNDER_LOAD_SECONDS;
       last = second.rate();
     }
     boolean settled = restDue == 0 && level;
