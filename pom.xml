@@ -28,8 +28,8 @@
     <error-prone.args>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</error-prone.args>
     <!-- Where the integration tests get their servers: local or docker. -->
     <test.servers>local</test.servers>
-    <!-- Many tests mostly wait, for a lease or a server, so three run at once. Three is the most. -->
-    <test.forks>3</test.forks>
+    <!-- Many tests mostly wait, for a lease or a server, so four run at once. Four is the most. -->
+    <test.forks>4</test.forks>
     <!-- Tests run much code briefly, so optimising it costs more than it saves. The first flag alone
          would shrink the code cache, and the same methods would be compiled again and again. -->
     <test.jvm>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:MetaspaceSize=512m</test.jvm>

@@ -19,15 +19,15 @@ public final class Ports {
 
   private static final Set<Integer> GIVEN = ConcurrentHashMap.newKeySet();
 
-  /** Three JVMs may run tests at once, and none knows which ports the others were given. */
-  private static final int FIRST = 10_000 + Integer.getInteger("test.fork", 0) % 3 * 3_000;
+  /** Four JVMs may run tests at once, and none knows which ports the others were given. */
+  private static final int FIRST = 10_000 + Integer.getInteger("test.fork", 0) % 4 * 2_500;
 
   private Ports() {}
 
   /** A port that is free now and that this JVM has not been given before. */
   public static int free() {
     for (int attempt = 0; attempt < 1000; attempt++) {
-      int port = ThreadLocalRandom.current().nextInt(FIRST, FIRST + 3_000);
+      int port = ThreadLocalRandom.current().nextInt(FIRST, FIRST + 2_500);
       if (GIVEN.add(port) && isFree(port) && isFree(port + CLUSTER_BUS_OFFSET)) {
         return port;
       }
