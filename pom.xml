@@ -28,7 +28,7 @@
     <error-prone.args>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</error-prone.args>
     <!-- Where the integration tests get their servers: local or docker. -->
     <test.servers>local</test.servers>
-    <!-- Many tests mostly wait, for a lease or a server, so four run at once. Four is the most. -->
+    <!-- Many tests mostly wait, for a lease or a server, so four run at once. -->
     <test.forks>4</test.forks>
     <!-- Tests run much code briefly, so optimising it costs more than it saves. The first flag alone
          would shrink the code cache, and the same methods would be compiled again and again. -->
@@ -317,7 +317,6 @@
           </excludes>
           <systemPropertyVariables>
             <test.servers>${test.servers}</test.servers>
-            <test.fork>${surefire.forkNumber}</test.fork>
             <jdk.httpclient.allowRestrictedHeaders>host</jdk.httpclient.allowRestrictedHeaders>
           </systemPropertyVariables>
         </configuration>
