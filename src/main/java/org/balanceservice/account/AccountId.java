@@ -1,8 +1,13 @@
 package org.balanceservice.account;
 
-/** An id that passed the id rule. It needs no escaping in JSON, CSV, a Redis key or a log. */
+import java.util.regex.Pattern;
+
+/** An id that passed the id rule. It needs no escaping in JSON, a Redis key or a log. */
 public record AccountId(String value) {
-  public static final int MAX_LENGTH = 64;
+  public static final int MAX_LENGTH = 128;
+
+  /** It would be an amount in the wrong place. */
+  private static final Pattern NEGATIVE_NUMBER = Pattern.compile("-[0-9]*\\.?[0-9]*");
 
   public AccountId {
     check(value, Problem.INVALID_ACCOUNT_ID, "an account id");
@@ -15,8 +20,8 @@ public record AccountId(String value) {
           Refusal.quote(text)
               + " is not "
               + what
-              + ": use 1 to 64 characters of A-Z a-z 0-9 . _ : @ -"
-              + " and start with a letter or digit.");
+              + ": use 1 to 128 of A-Z a-z 0-9 . _ : @ - + | = ~ with a letter or digit,"
+              + " and no negative number.");
     }
   }
 
@@ -25,18 +30,24 @@ public record AccountId(String value) {
   }
 
   public static boolean isValid(String text) {
-    if (text.isEmpty() || text.length() > MAX_LENGTH) {
+    if (text.length() > MAX_LENGTH) {
       return false;
     }
+    boolean hasLetterOrDigit = false;
     for (int i = 0; i < text.length(); i++) {
       char c = text.charAt(i);
-      boolean letterOrDigit =
-          (c >= '0' && c <= '9') || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
-      if (!letterOrDigit && (i == 0 || "._:@-".indexOf(c) < 0)) {
+      if ((c >= '0' && c <= '9') || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z')) {
+        hasLetterOrDigit = true;
+      } else if ("._:@-+|=~".indexOf(c) < 0) {
         return false;
       }
     }
-    return true;
+    return hasLetterOrDigit && !(text.charAt(0) == '-' && NEGATIVE_NUMBER.matcher(text).matches());
+  }
+
+  /** Decoding a query turns each {@code +} into a space. No id has a space, so this undoes that. */
+  public static String fromQuery(String decoded) {
+    return decoded.replace(' ', '+');
   }
 
   @Override

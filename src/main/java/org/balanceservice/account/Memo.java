@@ -5,22 +5,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Why a change was made, in the caller's own words, and by whom. History keeps both. */
 public record Memo(@Nullable String reference, @Nullable String actor) {
-  private static final int MAX_LENGTH = 255;
-  private static final Pattern TEXT = Pattern.compile("[^\\p{Cc}\\p{Cs}]*");
-
+  private static final Pattern REFERENCE = Pattern.compile("[\\t\\r\\n[^\\p{Cc}\\p{Cs}]]{0,255}");
+  private static final Pattern ACTOR = Pattern.compile("[^\\p{Cc}\\p{Cs}]{0,255}");
   public static final Memo NONE = new Memo(null, null);
 
   public Memo {
-    if (!isText(reference)) {
+    if (reference != null && !REFERENCE.matcher(reference).matches()) {
       throw Problem.INVALID_BODY.because(
-          "The field 'reference' may have 255 characters, and no control characters.");
-    } else if (!isText(actor)) {
+          "The field 'reference' may have 255 characters, and no control characters but tabs and line breaks.");
+    } else if (actor != null && !ACTOR.matcher(actor).matches()) {
       throw Problem.UNAUTHORIZED.because(
           "A caller's name may have 255 characters, and no control characters.");
     }
-  }
-
-  private static boolean isText(@Nullable String text) {
-    return text == null || (text.length() <= MAX_LENGTH && TEXT.matcher(text).matches());
   }
 }

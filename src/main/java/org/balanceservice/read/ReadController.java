@@ -94,7 +94,7 @@ final class ReadController {
       HttpServletRequest request) {
     // As they were sent: Spring would trim each id, and take no id for an empty list.
     String sent = String.join(",", request.getParameterValues("ids"));
-    return answer(ReadReply.ids(sent), cacheControl, ReadReply::ofMany);
+    return answer(ReadReply.ids(AccountId.fromQuery(sent)), cacheControl, ReadReply::ofMany);
   }
 
   private CompletableFuture<ResponseEntity<byte[]>> answer(

@@ -176,11 +176,17 @@ final class FastPath {
     }
   }
 
-  /** Client libraries escape these three. Any other escape fails the id rule, and so goes on. */
+  /** Client libraries escape these. Any other escape fails the id rule, and so goes on. */
   private static String decode(String ids) {
     return ids.indexOf('%') < 0
         ? ids
-        : ids.replace("%3A", ":").replace("%40", "@").replace("%2C", ",");
+        : ids.replace("%3A", ":")
+            .replace("%40", "@")
+            .replace("%2C", ",")
+            .replace("%2B", "+")
+            .replace("%7C", "|")
+            .replace("%3D", "=")
+            .replace("%7E", "~");
   }
 
   private static boolean isPlain(HttpFields headers) {

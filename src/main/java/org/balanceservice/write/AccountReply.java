@@ -1,12 +1,14 @@
 package org.balanceservice.write;
 
 import jakarta.servlet.http.HttpServletRequest;
+import java.nio.charset.StandardCharsets;
 import java.util.function.Function;
 import org.balanceservice.account.Account;
 import org.balanceservice.account.Receipt;
 import org.balanceservice.api.EntityTags;
 import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
+import org.springframework.web.util.UriUtils;
 
 /** The answer to a command on one account. */
 final class AccountReply {
@@ -19,13 +21,17 @@ final class AccountReply {
       Account account = receipt.account();
       var reply = status(receipt.created() ? 201 : 200, receipt);
       if (receipt.created()) {
-        reply.header("Location", prefix + "/balance/" + account.id());
+        reply.header("Location", location(prefix + "/balance", account.id().value()));
       }
       return reply
           .eTag(EntityTags.of(account.version()))
           .contentType(MediaType.APPLICATION_JSON)
           .body(account);
     };
+  }
+
+  static String location(String collection, String id) {
+    return collection + "/" + UriUtils.encodePathSegment(id, StandardCharsets.UTF_8);
   }
 
   /** The start of any command's answer, marked if it is a replay. */

@@ -75,7 +75,7 @@ final class HoldController {
             ? Hold.DEFAULT_LIFE
             : Duration.ofSeconds(body.expiresInSeconds);
     Memo memo = new Memo(body.reference, Caller.actor(caller));
-    String location = request.getContextPath() + "/holds/" + id;
+    String location = AccountReply.location(request.getContextPath() + "/holds", id);
     return queue
         .submit(new Command.PlaceHold(id, new AccountId(body.accountId), body.amount, life, memo))
         .thenApply(
@@ -134,7 +134,7 @@ final class HoldController {
     Page.checkLimit(limit);
     return reads.read(
         trip -> {
-          Page<Hold> page = HoldRows.open(trip, id, after, limit);
+          Page<Hold> page = HoldRows.open(trip, id, AccountId.fromQuery(after), limit);
           return new HoldPage(
               page.items().stream().map(HoldView::of).toList(), page.next(), page.unreadable());
         });

@@ -58,7 +58,7 @@ final class TransferController {
       }
     }
     Memo memo = new Memo(body.reference, Caller.actor(caller));
-    String location = request.getContextPath() + "/transfers/" + id;
+    String location = AccountReply.location(request.getContextPath() + "/transfers", id);
     return queue
         .submit(new Command.Transfer(id, legs, memo))
         .thenApply(

@@ -9,7 +9,9 @@ import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 
 class AccountIdTest {
-  private static final Pattern RULE = Pattern.compile("[A-Za-z0-9][A-Za-z0-9._:@-]{0,63}");
+  private static final Pattern RULE =
+      Pattern.compile(
+          "(?=.*[A-Za-z0-9])(?!-([0-9]+\\.?[0-9]*|\\.[0-9]+)$)[A-Za-z0-9._:@+|=~-]{1,128}");
 
   @Test
   void everyCharacterIsJudgedByTheRuleInTheFirstPlaceAndLater() {
@@ -21,11 +23,11 @@ class AccountIdTest {
   @Test
   void textOfAnyLengthIsJudgedByTheRule() {
     Random random = new Random(1);
-    String alphabet = "azAZ09._:@-".repeat(10) + "/ ";
+    String alphabet = "azAZ09._:@-+|=~".repeat(20) + "/ ";
     for (int i = 0; i < 10_000; i++) {
       StringBuilder text = new StringBuilder();
       random
-          .ints(random.nextInt(68), 0, alphabet.length())
+          .ints(random.nextInt(i % 2 == 0 ? 5 : 132), 0, alphabet.length())
           .forEach(index -> text.append(alphabet.charAt(index)));
       assertFollowsTheRule(text.toString());
     }

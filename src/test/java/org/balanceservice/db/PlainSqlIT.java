@@ -128,6 +128,8 @@ class PlainSqlIT extends OnAPair {
           delete from account where id = 'kept'                  | DELETE on the account table is refused
           truncate account                                       | TRUNCATE on the account table is refused
           insert into account values ('-1', 1, 'CNY')            | '-1' is not an account id
+          insert into account values ('-1.5', 1, 'CNY')          | '-1.5' is not an account id
+          insert into account values ('_+_', 1, 'CNY')           | '_+_' is not an account id
           insert into account values ('a b', 1, 'CNY')           | 'a b' is not an account id
           insert into account values (E'a\\n', 1, 'CNY')         | is not an account id
           insert into account values ('x', 1, 'cny')             | 'cny' is not a currency code
@@ -143,6 +145,17 @@ class PlainSqlIT extends OnAPair {
   void statementThatBreaksARuleIsRefusedWithItsCause(String statement, String cause) {
     assertThatThrownBy(() -> sql(statement)).rootCause().hasMessageContaining(cause);
     assertThat(history("kept")).containsExactly("1 create 1.00");
+  }
+
+  @Test
+  void anIdOfEveryCharacterAndFullLengthIsInsertedAndCachedInRedis() {
+    String id = "-._:@+|=~" + "x".repeat(119);
+    sql("insert into account values ('" + id + "', 1, 'CNY')");
+    pair.passOneLease();
+
+    pair.assertBothShow(id.replace("|", "%7C"), "1.00");
+    String key = pair.database().redisKey(id);
+    Waits.until(() -> pair.redis().commands().exists(key) == 1);
   }
 
   private static void sql(String statement) {

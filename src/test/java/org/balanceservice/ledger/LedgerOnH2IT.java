@@ -6,6 +6,7 @@ class LedgerOnH2IT
     implements TermsContract,
         TransferContract,
         HoldContract,
+        IdContract,
         RaceContract,
         ReportContract,
         DamageContract,

@@ -6,6 +6,7 @@ class LedgerOnPostgresIT
     implements TermsContract,
         TransferContract,
         HoldContract,
+        IdContract,
         RaceContract,
         ReportContract,
         DamageContract,

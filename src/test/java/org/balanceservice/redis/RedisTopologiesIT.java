@@ -51,7 +51,7 @@ class RedisTopologiesIT {
               .findAny()
               .orElseThrow();
       var survivors = cluster.nodes().stream().filter(node -> node != doomed).toList();
-      var ids = ids("spread", 30);
+      var ids = ids("_+|=~spread" + "x".repeat(115), 30);
       eventually()
           .untilAsserted(
               () -> pair.a().cache().put(ids.stream().map(id -> value(id, 1)).toList()).join());

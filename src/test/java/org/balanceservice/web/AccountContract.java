@@ -52,7 +52,7 @@ interface AccountContract {
 
   @Test
   default void idsThatDifferOnlyInCaseOrLeadingZerosAreDifferentAccounts() {
-    List<String> ids = List.of("case", "CASE", "7", "007", "a._:@-", "x".repeat(64));
+    List<String> ids = List.of("case", "CASE", "7", "007", "a._:@-", "x".repeat(128));
     ids.forEach(id -> api().put(id, "" + ids.indexOf(id)).expect(201));
     ids.forEach(id -> assertThat(api().get(id).balance()).isEqualTo(ids.indexOf(id) + ".00"));
   }

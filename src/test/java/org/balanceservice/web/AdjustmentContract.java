@@ -142,7 +142,7 @@ interface AdjustmentContract {
 
   @Test
   default void aKeyMayHave255CharactersAlsoOnTheLongestId() {
-    String id = (newId() + newId()).substring(0, 64);
+    String id = newId().repeat(4).substring(0, 128);
     api().put(id, "1").expect(201);
     Answer first = api().adjust(id, "1", "k".repeat(255)).expect(200);
     assertReplay(api().adjust(id, "1", "k".repeat(255)), first);

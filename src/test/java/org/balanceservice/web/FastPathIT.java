@@ -35,7 +35,7 @@ class FastPathIT {
   static void fillBoth() {
     for (ServiceContext service : List.of(on, off)) {
       service.awaitHealthy();
-      for (String id : List.of("fast:1", "fast@2")) {
+      for (String id : List.of("fast:1", "fast@2", "_a+b%7C=~")) {
         service.api().put(id, "12.5").expect(201);
         await().until(() -> service.api().get(id).tier().equals("near"));
       }
@@ -57,6 +57,9 @@ class FastPathIT {
           /balance/fast:1                           | If-None-Match: "1"            | 304
           /balance/fast:1                           | If-None-Match: "7", W/"1",    | 304
           /balance/fast:1                           | If-None-Match: *              | 304
+          /balance/_a+b%7C=~                        | Accept: */*                   | 200
+          /balance/_a%2Bb%7C%3D%7E                  | Accept: */*                   | 200
+          /balance?ids=_a+b%7C=~,_a%2Bb%7C%3D%7E,c+d | Accept: */*                  | 200
           /balance/made-up                          | If-None-Match: *              | 404
           /balance?ids=fast:1                       | If-None-Match: *              | 200
           /balance?ids=fast%402%2Cmade-up,fast:1,fast:1 | Accept: application/json  | 200

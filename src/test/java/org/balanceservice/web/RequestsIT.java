@@ -110,13 +110,14 @@ class RequestsIT {
         "42/",
         "/42",
         "42;x=1",
-        ".hidden",
-        "a%20b",
-        "a+b",
+        "-1.5",
+        "_-_",
+        "a%21b",
         "%E8%B4%A6",
         "a%0Ab",
         "%22%3Cb%3E",
-        "12345678901234567890123456789012345678901234567890123456789012345"
+        "1234567890123456789012345678901234567890123456789012345678901234"
+            + "12345678901234567890123456789012345678901234567890123456789012345"
       })
   void anIdThatBreaksTheRuleGets400AndTouchesNoTier(String id) {
     var reads = api.status().get("reads");
@@ -239,7 +240,7 @@ class RequestsIT {
   @Test
   void aReferenceThatCouldNotBeStoredAsItIsIsRefused() {
     String id = open(api, "1");
-    for (String reference : List.of("x".repeat(256), "a\\u0000b", "a\\nb", "\\ud800")) {
+    for (String reference : List.of("x".repeat(256), "a\\u0000b", "a\\u001bb", "\\ud800")) {
       refused(
           adjust(api, id, "k", "{'amount':1,'reference':'" + reference + "'}"),
           Problem.INVALID_BODY);
