@@ -1,6 +1,8 @@
 package org.balanceservice.account;
 
+import com.google.common.hash.Hashing;
 import java.nio.charset.StandardCharsets;
+import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +28,20 @@ public record Account(AccountId id, long version, @Nullable Funds funds) {
 
   public Change change() {
     return new Change(id, version);
+  }
+
+  /**
+   * The version and a digest of the state. A database that has lost commits uses their versions
+   * again, and the digest then tells the new state from the lost one.
+   */
+  public String tag() {
+    return tag(json());
+  }
+
+  /** As {@link #tag()}, for a caller who has kept the {@link #json}. */
+  public String tag(byte[] json) {
+    long digest = Hashing.farmHashFingerprint64().hashBytes(json).asLong();
+    return version + "-" + HexFormat.of().toHexDigits(digest, 12);
   }
 
   /** The JSON that clients get. Ids, amounts and currency codes never need escaping. */

@@ -26,7 +26,7 @@ public record AccountId(String value) {
   }
 
   public Refusal notFound() {
-    return Problem.ACCOUNT_NOT_FOUND.because("There is no account " + value + ".");
+    return Problem.ACCOUNT_NOT_FOUND.because("There is no account " + value + ".").on(this);
   }
 
   public static boolean isValid(String text) {

@@ -10,6 +10,14 @@ public interface Books {
 
   @Nullable Hold hold(String id);
 
+  default Hold requireHold(String id) {
+    Hold hold = hold(id);
+    if (hold == null) {
+      throw Hold.notFound(id);
+    }
+    return hold;
+  }
+
   /** The default currency for null. Refuses a code that is not known. */
   Currency currency(@Nullable String code);
 

@@ -8,4 +8,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param hold the new state of the hold that the command names
  */
-public record Decision(List<Posting> postings, @Nullable Hold hold) {}
+public record Decision(List<Posting> postings, @Nullable Hold hold) {
+  static final Decision NOTHING = new Decision(List.of(), null);
+
+  static Decision of(Posting posting) {
+    return new Decision(List.of(posting), null);
+  }
+}

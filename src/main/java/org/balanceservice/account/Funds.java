@@ -37,6 +37,11 @@ public record Funds(
     return new Funds(currency, balance, next, creditLimit, frozen);
   }
 
+  /** A null fits any term. */
+  boolean hasTerms(@Nullable BigDecimal limit, @Nullable Boolean freeze) {
+    return withTerms(limit, freeze).equals(this);
+  }
+
   /** A null leaves that term as it is. */
   Funds withTerms(@Nullable BigDecimal limit, @Nullable Boolean freeze) {
     return new Funds(

@@ -52,6 +52,13 @@ public record Hold(
     return Problem.HOLD_NOT_FOUND.because("There is no hold " + id + ".");
   }
 
+  /** An ending that has no reference of its own takes the hold's. */
+  public Memo memoOfEnding(Memo given) {
+    return given.reference() == null
+        ? new Memo(memo.reference(), given.actor(), given.key())
+        : given;
+  }
+
   Hold in(State next, @Nullable Money debited, @Nullable AccountId credited) {
     return new Hold(id, account, amount, life, expiresAt, memo, next, debited, credited);
   }

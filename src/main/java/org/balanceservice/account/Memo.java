@@ -3,11 +3,15 @@ package org.balanceservice.account;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Why a change was made, in the caller's own words, and by whom. History keeps both. */
-public record Memo(@Nullable String reference, @Nullable String actor) {
+/** Why a change was made, by whom, and under which idempotency key. History keeps all three. */
+public record Memo(@Nullable String reference, @Nullable String actor, @Nullable String key) {
   private static final Pattern REFERENCE = Pattern.compile("[\\t\\r\\n[^\\p{Cc}\\p{Cs}]]{0,255}");
   private static final Pattern ACTOR = Pattern.compile("[^\\p{Cc}\\p{Cs}]{0,255}");
   public static final Memo NONE = new Memo(null, null);
+
+  public Memo(@Nullable String reference, @Nullable String actor) {
+    this(reference, actor, null);
+  }
 
   public Memo {
     if (reference != null && !REFERENCE.matcher(reference).matches()) {

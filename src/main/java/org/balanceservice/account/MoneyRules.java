@@ -1,5 +1,6 @@
 package org.balanceservice.account;
 
+import com.google.common.collect.Iterables;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -12,64 +13,67 @@ import org.balanceservice.account.Command.Delete;
 import org.balanceservice.account.Command.Expire;
 import org.balanceservice.account.Command.Import;
 import org.balanceservice.account.Command.OnAccount;
-import org.balanceservice.account.Command.OnHold;
 import org.balanceservice.account.Command.Open;
 import org.balanceservice.account.Command.Patch;
 import org.balanceservice.account.Command.PlaceHold;
 import org.balanceservice.account.Command.SetBalance;
 import org.balanceservice.account.Command.Transfer;
+import org.balanceservice.account.Command.VoidHold;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Every rule about money, as one pure function. The triggers that guard plain SQL on PostgreSQL are
- * the only other copy. {@link Replays} has already dealt with a command that was applied before.
+ * Every rule about money: one pure function for each {@link Command}. The triggers that guard plain
+ * SQL on PostgreSQL are the only other copy. {@link Replays} has already dealt with a command that
+ * was applied before.
  */
-public final class MoneyRules {
+final class MoneyRules {
   private MoneyRules() {}
 
-  /** The postings that the command leads to, or a {@link Refusal}. */
-  public static Decision decide(Command command, Books books) {
-    if (command instanceof OnAccount single) {
-      Posting posting = change(single, books.account(single.id()), books);
-      return new Decision(posting == null ? List.of() : List.of(posting), null);
-    } else if (command instanceof Transfer transfer) {
-      return new Decision(transfer(transfer, books), null);
-    } else if (command instanceof PlaceHold place) {
-      return place(place, books);
-    }
-    return end((OnHold) command, books);
+  static Decision adjust(Adjust adjust, Books books) {
+    Account before = books.account(adjust.id());
+    Funds was = startingFunds(adjust, before, books);
+    BigDecimal amount = new Money(adjust.amount(), was.currency()).amount();
+    return Decision.of(post(Kind.ADJUST, before, was.withBalance(was.balance().add(amount))));
   }
 
-  /** Null if the account already is as asked. */
-  private static @Nullable Posting change(OnAccount command, Account before, Books books) {
-    Funds was = startingFunds(command, before, books);
-    if (command instanceof Adjust adjust) {
-      BigDecimal amount = new Money(adjust.amount(), was.currency()).amount();
-      return post(Kind.ADJUST, before, was.withBalance(was.balance().add(amount)));
-    } else if (command instanceof SetBalance set) {
-      if (!was.withTerms(set.creditLimit(), set.frozen()).equals(was)) {
-        throw Problem.TERMS_MISMATCH.because(
-            "PUT sets only the balance. To change 'creditLimit' or 'frozen', use PATCH.");
-      }
-      return post(before.exists() ? Kind.SET : Kind.CREATE, before, was.withBalance(set.balance()));
-    } else if (command instanceof Patch patch) {
-      return post(Kind.PATCH, before, was.withTerms(patch.creditLimit(), patch.frozen()));
-    } else if (command instanceof Import row) {
-      Funds next = was.withTerms(row.creditLimit(), row.frozen()).withBalance(row.balance());
-      return next.equals(before.funds()) ? null : post(Kind.IMPORT, before, next);
-    } else if (command instanceof Delete) {
-      return delete(before, was);
+  static Decision set(SetBalance set, Books books) {
+    Account before = books.account(set.id());
+    Funds was = startingFunds(set, before, books);
+    if (!was.hasTerms(set.creditLimit(), set.frozen())) {
+      throw Problem.TERMS_MISMATCH
+          .because("PUT sets only the balance. To change 'creditLimit' or 'frozen', use PATCH.")
+          .on(set.id());
     }
-    return before.exists() ? null : post(Kind.CREATE, before, was);
+    Kind kind = before.exists() ? Kind.SET : Kind.CREATE;
+    return Decision.of(post(kind, before, was.withBalance(set.balance())));
+  }
+
+  static Decision open(Open open, Books books) {
+    Account before = books.account(open.id());
+    Funds was = startingFunds(open, before, books);
+    return before.exists() ? Decision.NOTHING : Decision.of(post(Kind.CREATE, before, was));
+  }
+
+  static Decision patch(Patch patch, Books books) {
+    Account before = books.account(patch.id());
+    Funds next = startingFunds(patch, before, books).withTerms(patch.creditLimit(), patch.frozen());
+    return Decision.of(post(Kind.PATCH, before, next));
+  }
+
+  static Decision importRow(Import row, Books books) {
+    Account before = books.account(row.id());
+    Funds was = startingFunds(row, before, books);
+    Funds next = was.withTerms(row.creditLimit(), row.frozen()).withBalance(row.balance());
+    return next.equals(before.funds())
+        ? Decision.NOTHING
+        : Decision.of(post(Kind.IMPORT, before, next));
   }
 
   /** The account's funds, or empty ones where the command may open it. */
   private static Funds startingFunds(OnAccount command, Account before, Books books) {
     Currency named = command.currency() == null ? null : books.currency(command.currency());
-    boolean opens =
-        command instanceof SetBalance || command instanceof Open || command instanceof Import;
     Funds funds =
-        opens && !before.exists()
+        command.opens() && !before.exists()
             ? Funds.of(books.currency(command.currency()), BigDecimal.ZERO)
             : before.requireFunds();
     command.conditions().check(before);
@@ -79,25 +83,27 @@ public final class MoneyRules {
     return funds;
   }
 
-  private static Posting delete(Account before, Funds was) {
+  static Decision delete(Delete delete, Books books) {
+    Account before = books.account(delete.id());
+    Funds was = startingFunds(delete, before, books);
     checkNotFrozen(before.id(), was);
     if (was.held().signum() != 0) {
-      throw Problem.OPEN_HOLDS.because(
-          "Account %s has open holds. Capture or void them first.".formatted(before.id()));
+      throw Problem.OPEN_HOLDS
+          .because("Account %s has open holds. Capture or void them first.".formatted(before.id()))
+          .on(before.id());
     } else if (was.balance().signum() != 0) {
-      throw Problem.BALANCE_NOT_ZERO.because(
-          "Account %s holds %s, and only an empty account can be deleted."
-              .formatted(before.id(), was.balance().toPlainString()));
+      throw Problem.BALANCE_NOT_ZERO
+          .because(
+              "Account %s holds %s, and only an empty account can be deleted."
+                  .formatted(before.id(), was.balance().toPlainString()))
+          .on(before.id());
     }
-    return new Posting(
-        Kind.DELETE,
-        Account.absent(before.id(), before.version() + 1),
-        was.currency(),
-        was.balance());
+    Account after = Account.absent(before.id(), before.version() + 1);
+    return Decision.of(new Posting(Kind.DELETE, after, was.currency(), was.balance()));
   }
 
   /** Each account gets one posting, so only its net result must be covered. */
-  private static List<Posting> transfer(Transfer transfer, Books books) {
+  static Decision transfer(Transfer transfer, Books books) {
     Map<AccountId, BigDecimal> net = new LinkedHashMap<>();
     for (int i = 0; i < transfer.legs().size(); i++) {
       Leg leg = transfer.legs().get(i);
@@ -108,17 +114,26 @@ public final class MoneyRules {
         net.merge(leg.from(), amount.negate(), BigDecimal::add);
         net.merge(leg.to(), amount, BigDecimal::add);
       } catch (Refusal refusal) {
-        throw refusal.about("Leg " + (i + 1));
+        throw refusal.about("Leg " + (i + 1)).atLeg(i + 1);
       }
     }
     List<Posting> postings = new ArrayList<>(net.size());
     net.forEach(
-        (id, amount) ->
-            postings.add(move(Kind.TRANSFER, books.account(id), amount, BigDecimal.ZERO)));
-    return postings;
+        (id, amount) -> {
+          try {
+            postings.add(move(Kind.TRANSFER, books.account(id), amount, BigDecimal.ZERO));
+          } catch (Refusal refusal) {
+            // The first leg that moves the account's balance the way that it can't go.
+            int index =
+                Iterables.indexOf(
+                    transfer.legs(), leg -> id.equals(amount.signum() < 0 ? leg.from() : leg.to()));
+            throw refusal.atLeg(index + 1);
+          }
+        });
+    return new Decision(postings, null);
   }
 
-  private static Decision place(PlaceHold place, Books books) {
+  static Decision place(PlaceHold place, Books books) {
     Account account = books.account(place.account());
     Money amount = new Money(place.amount(), active(account).currency());
     return new Decision(
@@ -135,28 +150,39 @@ public final class MoneyRules {
             null));
   }
 
-  private static Decision end(OnHold command, Books books) {
-    Hold hold = books.hold(command.holdId());
-    if (hold == null) {
-      throw Hold.notFound(command.holdId());
+  static Decision voidHold(VoidHold release, Books books) {
+    Hold hold = openHold(release.holdId(), books);
+    return release(Kind.VOID, hold.in(Hold.State.VOIDED, null, null), books);
+  }
+
+  static Decision expire(Expire expire, Books books) {
+    Hold hold = books.requireHold(expire.holdId());
+    if (hold.state() != Hold.State.OPEN || !isDue(hold, books)) {
+      return new Decision(List.of(), hold);
     }
+    checkReserved(hold, books.account(hold.account()).funds());
+    return release(Kind.EXPIRE, hold.in(Hold.State.EXPIRED, null, null), books);
+  }
+
+  /** A hold that a caller may still end. */
+  private static Hold openHold(String id, Books books) {
+    Hold hold = books.requireHold(id);
     boolean open = hold.state() == Hold.State.OPEN;
-    boolean due = !books.now().isBefore(hold.expiresAt());
     if (open) {
       checkReserved(hold, books.account(hold.account()).funds());
     }
-    if (command instanceof Expire) {
-      return open && due
-          ? release(Kind.EXPIRE, hold.in(Hold.State.EXPIRED, null, null), books)
-          : new Decision(List.of(), hold);
-    } else if (!open || due) {
-      throw Problem.HOLD_ENDED.because(
-          "Hold %s has ended: it is %s."
-              .formatted(hold.id(), (open ? Hold.State.EXPIRED : hold.state()).label()));
+    if (!open || isDue(hold, books)) {
+      throw Problem.HOLD_ENDED
+          .because(
+              "Hold %s has ended: it is %s."
+                  .formatted(hold.id(), (open ? Hold.State.EXPIRED : hold.state()).label()))
+          .on(hold.account());
     }
-    return command instanceof Capture capture
-        ? capture(capture, hold, books)
-        : release(Kind.VOID, hold.in(Hold.State.VOIDED, null, null), books);
+    return hold;
+  }
+
+  private static boolean isDue(Hold hold, Books books) {
+    return !books.now().isBefore(hold.expiresAt());
   }
 
   /** Releasing more than is held would make money. Only a damaged row can ask for that. */
@@ -178,16 +204,21 @@ public final class MoneyRules {
         List.of(move(kind, account, BigDecimal.ZERO, ended.amount().amount().negate())), ended);
   }
 
-  private static Decision capture(Capture capture, Hold hold, Books books) {
+  static Decision capture(Capture capture, Books books) {
+    Hold hold = openHold(capture.holdId(), books);
     Money reserved = hold.amount();
     Money taken =
         capture.amount() == null ? reserved : new Money(capture.amount(), reserved.currency());
     if (taken.amount().compareTo(reserved.amount()) > 0) {
-      throw Problem.CAPTURE_EXCEEDS_HOLD.because(
-          "Hold %s is for %s, so %s can't be captured."
-              .formatted(hold.id(), reserved.text(), taken.text()));
+      throw Problem.CAPTURE_EXCEEDS_HOLD
+          .because(
+              "Hold %s is for %s, so %s can't be captured."
+                  .formatted(hold.id(), reserved.text(), taken.text()))
+          .on(hold.account());
     } else if (hold.account().equals(capture.to())) {
-      throw Problem.SAME_ACCOUNT.because("A capture can't credit the account that it debits.");
+      throw Problem.SAME_ACCOUNT
+          .because("A capture can't credit the account that it debits.")
+          .on(hold.account());
     }
     List<Posting> postings = new ArrayList<>();
     Account payer = books.account(hold.account());
@@ -206,7 +237,7 @@ public final class MoneyRules {
     try {
       next = was.withBalance(was.balance().add(balance)).withHeld(was.held().add(held));
     } catch (Refusal tooLarge) {
-      throw tooLarge.about("Account " + before.id());
+      throw tooLarge.about("Account " + before.id()).on(before.id());
     }
     return post(kind, before, next);
   }
@@ -221,7 +252,7 @@ public final class MoneyRules {
       checkNotFrozen(before.id(), was);
     }
     if (next.available().signum() < 0) {
-      throw overdraft(kind, before.id(), was, next);
+      throw overdraft(kind, before.id(), was, next).on(before.id()).withAvailable(was.available());
     }
     return new Posting(
         kind, new Account(before.id(), before.version() + 1, next), next.currency(), moved);
@@ -250,14 +281,15 @@ public final class MoneyRules {
 
   private static void checkNotFrozen(AccountId id, Funds funds) {
     if (funds.frozen()) {
-      throw Problem.ACCOUNT_FROZEN.because("Account " + id + " is frozen.");
+      throw Problem.ACCOUNT_FROZEN.because("Account " + id + " is frozen.").on(id);
     }
   }
 
   private static void checkCurrency(AccountId id, Funds funds, Currency wanted) {
     if (!funds.currency().equals(wanted)) {
-      throw Problem.CURRENCY_MISMATCH.because(
-          "Account %s is in %s, not %s.".formatted(id, funds.currency(), wanted));
+      throw Problem.CURRENCY_MISMATCH
+          .because("Account %s is in %s, not %s.".formatted(id, funds.currency(), wanted))
+          .on(id);
     }
   }
 }

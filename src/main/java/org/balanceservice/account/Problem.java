@@ -1,5 +1,6 @@
 package org.balanceservice.account;
 
+import com.google.common.collect.ImmutableMap;
 import java.util.Locale;
 
 /** Every cause for which a request can fail. The lower-case name is the stable error code. */
@@ -25,6 +26,7 @@ public enum Problem {
   NOT_FOUND(404),
   METHOD_NOT_ALLOWED(405),
   NOT_ACCEPTABLE(406),
+  DATABASE_REFUSED(409),
   PRECONDITION_FAILED(412),
   TOO_LARGE(413),
   UNSUPPORTED_MEDIA_TYPE(415),
@@ -70,6 +72,6 @@ public enum Problem {
 
   /** A refusal for this cause, with a sentence for the caller. */
   public Refusal because(String detail) {
-    return new Refusal(this, detail);
+    return new Refusal(this, detail, ImmutableMap.of());
   }
 }

@@ -1,167 +1,174 @@
 package org.balanceservice.account;
 
-import com.google.common.collect.Lists;
-import com.google.common.hash.Hashing;
-import java.math.BigDecimal;
-import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
-import org.balanceservice.account.Command.Adjust;
-import org.balanceservice.account.Command.Capture;
-import org.balanceservice.account.Command.Delete;
-import org.balanceservice.account.Command.OnAccount;
-import org.balanceservice.account.Command.OnHold;
-import org.balanceservice.account.Command.Patch;
-import org.balanceservice.account.Command.PlaceHold;
-import org.balanceservice.account.Command.SetBalance;
-import org.balanceservice.account.Command.Transfer;
-import org.balanceservice.account.Command.VoidHold;
+import java.util.function.Supplier;
+import org.balanceservice.account.Past.PastLine;
+import org.balanceservice.account.Past.PastTransfer;
 import org.jspecify.annotations.Nullable;
 
-/** Tells a repeat, which gets the first answer, from another request under the same name. */
+/**
+ * Tells a repeat, which gets the first answer, from another request under the same name. A name is
+ * a transfer's id, a hold's id, a hold's one ending, or an idempotency key on an account. Whatever
+ * is found under it passes the one comparison in {@link Earlier}.
+ */
 public final class Replays {
-  private static final int FINGERPRINT_LENGTH = 16;
-
   /**
-   * A line of history that has an idempotency key.
+   * A request that was applied, and its answer.
    *
-   * @param fingerprint null for a key that storage format 1 had let expire
+   * @param headersCount whether a repeat must have the same key and conditions. They don't count
+   *     for a request that was rebuilt from what it stored.
    */
-  public record KeyUse(Posting posting, Memo memo, @Nullable String fingerprint) {}
+  private record Earlier(String fingerprint, Memo memo, boolean headersCount, Receipt receipt) {
+    static Earlier rebuilt(Command command, Books books, Receipt receipt) {
+      return new Earlier(command.identity(books).fingerprint(), command.memo(), false, receipt);
+    }
 
-  /** A stored transfer, and its accounts as it left them. */
-  public record PastTransfer(List<Leg> legs, Memo memo, List<Account> accounts) {
-    /** The accounts, in the order in which the legs name them. */
-    public List<Account> balances() {
-      List<AccountId> order = Leg.accounts(legs);
-      List<AccountId> found = Lists.transform(accounts, Account::id);
-      if (found.size() != order.size() || !found.containsAll(order)) {
-        throw Problem.INTERNAL_ERROR.because(
-            "This transfer needs repair: its legs and its lines of history name other accounts.");
-      }
-      return order.stream().map(id -> accounts.get(found.indexOf(id))).toList();
+    boolean isRepeatedBy(Identity request) {
+      Funds left = receipt.accounts().isEmpty() ? null : receipt.account().funds();
+      return fingerprint.equals(
+              (headersCount ? request : request.withoutConditions()).fingerprint())
+          && (!headersCount || isSameKey(request.memo().key(), memo.key()))
+          && isSameCaller(request.memo().actor(), memo.actor())
+          && (left == null || request.expects().test(left));
     }
   }
 
   private Replays() {}
 
-  /** {@code uses} is not empty. Format 1 let a key be used again once it had expired. */
-  public static Receipt ofKey(OnAccount command, List<KeyUse> uses) {
-    for (KeyUse use : uses) {
-      Posting posting = use.posting;
-      if (isSameCaller(command.memo(), use.memo)
-          && (command.currency() == null || command.currency().equals(posting.currency().code()))
-          && (use.fingerprint == null
-              ? hasSameEffect(command, use)
-              : use.fingerprint.equals(fingerprint(command)))) {
-        return new Receipt(List.of(posting.after()), null, posting.kind() == Kind.CREATE, true);
-      }
-    }
-    throw Problem.IDEMPOTENCY_KEY_REUSED.because(
-        "This Idempotency-Key was used for another request to account %s, or by another caller."
-            .formatted(command.id()));
-  }
-
-  public static Receipt ofTransfer(Transfer command, PastTransfer past) {
-    List<Account> balances = past.balances();
-    if (!command.legs().equals(past.legs) || !isSame(command.memo(), past.memo)) {
-      throw taken("Transfer " + command.id());
-    }
-    return new Receipt(balances, null, false, true);
-  }
-
-  /** Null if the command is no repeat, and so is for the rules to decide. */
-  public static @Nullable Receipt ofHold(OnHold command, Hold hold) {
-    if (command instanceof PlaceHold place) {
-      if (!place.account().equals(hold.account())
-          || place.amount().compareTo(hold.amount().amount()) != 0
-          || !place.life().equals(hold.life())
-          || !isSame(place.memo(), hold.memo())) {
-        throw taken("Hold " + hold.id());
-      }
-      return new Receipt(List.of(), hold.in(Hold.State.OPEN, null, null), false, true);
-    }
-    boolean same =
-        command instanceof Capture capture
-            ? isSameCapture(capture, hold)
-            : command instanceof VoidHold && hold.state() == Hold.State.VOIDED;
-    return same ? new Receipt(List.of(), hold, false, true) : null;
+  /**
+   * The first answer to a repeat, or null for the rules to decide. Refuses a name that is taken.
+   */
+  public static @Nullable Receipt find(Command command, Past past) {
+    String id = command.subject().id();
+    return switch (command.subject().role()) {
+      case ACCOUNT -> underKey(command, command.accounts(), past);
+      case NEW_TRANSFER -> underId(command, "Transfer " + id, transfer(id, past), past);
+      case NEW_HOLD -> underId(command, "Hold " + id, placing(id, past), past);
+      case HOLD_TO_END -> underEnding(command, past.hold(id), past);
+    };
   }
 
   /**
-   * Stands for a request in history, so its recipe is part of the storage format. The currency is
-   * left out because naming it is optional.
+   * The ways in which history may spell a key: storage format 1 kept the quotes of a quoted one.
    */
-  public static String fingerprint(OnAccount command) {
-    String reference = command.memo().reference();
-    String request =
-        String.join(
-            "\n",
-            operation(command),
-            canonical(command.conditions().ifMatch()),
-            canonical(command.conditions().ifNoneMatch()),
-            reference == null ? "" : "=" + reference);
-    return Hashing.sha256()
-        .hashString(request, StandardCharsets.UTF_8)
-        .toString()
-        .substring(0, FINGERPRINT_LENGTH);
+  public static List<String> spellings(@Nullable String key) {
+    return key == null
+        ? List.of()
+        : List.of(key, '"' + key.replace("\\", "\\\\").replace("\"", "\\\"") + '"');
   }
 
-  /** The ways in which history may spell a key: format 1 kept the quotes of a quoted one. */
-  public static List<String> spellings(String key) {
-    return List.of(key, '"' + key.replace("\\", "\\\\").replace("\"", "\\\"") + '"');
-  }
-
-  private static String operation(OnAccount command) {
-    if (command instanceof SetBalance set) {
-      return "SET\n" + canonical(set.balance());
-    } else if (command instanceof Adjust adjust) {
-      return "ADJUST\n" + canonical(adjust.amount());
-    } else if (command instanceof Patch patch) {
-      return "PATCH\n" + canonical(patch.creditLimit()) + " " + patch.frozen();
+  private static @Nullable Receipt underKey(Command command, List<AccountId> accounts, Past past) {
+    List<String> spellings = spellings(command.memo().key());
+    for (AccountId account : accounts) {
+      List<PastLine> lines = new ArrayList<>();
+      spellings.forEach(spelling -> lines.addAll(past.linesWithKey(account, spelling)));
+      for (PastLine line : lines) {
+        Posting posting = line.posting();
+        Receipt receipt =
+            new Receipt(List.of(posting.after()), null, posting.kind() == Kind.CREATE, true);
+        if (repeats(command, ofLine(line, () -> onAccount(line), past, receipt), past)) {
+          return receipt;
+        }
+      }
+      if (!lines.isEmpty()) {
+        throw Problem.IDEMPOTENCY_KEY_REUSED
+            .because(
+                "This Idempotency-Key was used for another request to account %s, or by another caller."
+                    .formatted(account))
+            .on(account);
+      }
     }
-    return command instanceof Delete ? "DELETE\n0" : "OPEN\n0";
+    return null;
   }
 
-  private static boolean hasSameEffect(OnAccount command, KeyUse use) {
-    Posting posting = use.posting;
-    if (!Objects.equals(command.memo().reference(), use.memo.reference())) {
-      return false;
-    } else if (command instanceof Adjust adjust) {
-      return posting.kind() == Kind.ADJUST && adjust.amount().compareTo(posting.moved()) == 0;
-    } else if (command instanceof SetBalance set) {
-      return (posting.kind() == Kind.SET || posting.kind() == Kind.CREATE)
-          && set.balance().compareTo(posting.after().requireFunds().balance()) == 0;
+  private static @Nullable Receipt underId(
+      Command command, String name, @Nullable Earlier earlier, Past past) {
+    if (earlier == null) {
+      return underKey(command, command.accounts(), past);
+    } else if (repeats(command, earlier, past)) {
+      return earlier.receipt;
     }
-    return command instanceof Delete && posting.kind() == Kind.DELETE;
+    throw Problem.IDEMPOTENCY_KEY_REUSED.because(
+        name + " exists, and was made by another request or another caller.");
   }
 
-  private static boolean isSameCapture(Capture capture, Hold hold) {
-    BigDecimal asked = Objects.requireNonNullElse(capture.amount(), hold.amount().amount());
-    return hold.captured() != null
-        && asked.compareTo(hold.captured().amount()) == 0
-        && Objects.equals(capture.to(), hold.to());
+  /** It is for the rules to say that a hold is missing, or has ended in another way. */
+  private static @Nullable Receipt underEnding(Command command, @Nullable Hold hold, Past past) {
+    if (hold == null) {
+      return null;
+    } else if (hold.state() == Hold.State.OPEN) {
+      List<AccountId> accounts = new ArrayList<>(List.of(hold.account()));
+      accounts.addAll(command.accounts());
+      return underKey(command, accounts, past);
+    }
+    PastLine line = past.ending(hold.id());
+    Receipt receipt = new Receipt(List.of(), hold, false, true);
+    Earlier earlier = line == null ? null : ofLine(line, () -> ending(hold, line), past, receipt);
+    return repeats(command, earlier, past) ? receipt : null;
   }
 
-  private static boolean isSame(Memo now, Memo before) {
-    return Objects.equals(now.reference(), before.reference()) && isSameCaller(now, before);
+  private static boolean repeats(Command command, @Nullable Earlier earlier, Books books) {
+    return earlier != null && earlier.isRepeatedBy(command.identity(books));
   }
 
-  /** A key with no name may be anybody's, as when a caller is given a name between two tries. */
-  private static boolean isSameCaller(Memo now, Memo before) {
-    return now.actor() == null || before.actor() == null || now.actor().equals(before.actor());
+  private static @Nullable Earlier transfer(String id, Past past) {
+    PastTransfer stored = past.transfer(id);
+    if (stored == null) {
+      return null;
+    }
+    Receipt receipt = new Receipt(stored.balances(), null, false, true);
+    return Earlier.rebuilt(new Command.Transfer(id, stored.legs(), stored.memo()), past, receipt);
   }
 
-  private static Refusal taken(String what) {
-    return Problem.IDEMPOTENCY_KEY_REUSED.because(
-        what + " exists, and was made by another request or another caller.");
+  private static @Nullable Earlier placing(String id, Books books) {
+    Hold hold = books.hold(id);
+    if (hold == null) {
+      return null;
+    }
+    return Earlier.rebuilt(
+        new Command.PlaceHold(id, hold.account(), hold.amount().amount(), hold.life(), hold.memo()),
+        books,
+        new Receipt(List.of(), hold.in(Hold.State.OPEN, null, null), false, true));
   }
 
-  private static String canonical(@Nullable BigDecimal amount) {
-    return amount == null ? "" : amount.stripTrailingZeros().toPlainString();
+  private static @Nullable Earlier ofLine(
+      PastLine line, Supplier<@Nullable Command> rebuild, Books books, Receipt receipt) {
+    if (line.fingerprint() != null) {
+      return new Earlier(line.fingerprint(), line.memo(), true, receipt);
+    }
+    Command command = rebuild.get();
+    return command == null ? null : Earlier.rebuilt(command, books, receipt);
   }
 
-  private static String canonical(@Nullable Versions versions) {
-    return versions == null ? "" : versions.any() ? "*" : versions.listed().toString();
+  /** The request behind a key that storage format 1 had let expire, losing its fingerprint. */
+  private static @Nullable Command onAccount(PastLine line) {
+    Posting posting = line.posting();
+    AccountId id = posting.after().id();
+    Preconditions none = Preconditions.NONE;
+    return switch (posting.kind()) {
+      case ADJUST -> new Command.Adjust(id, posting.moved(), null, none, line.memo());
+      case CREATE, SET ->
+          new Command.SetBalance(
+              id, posting.after().requireFunds().balance(), null, null, null, none, line.memo());
+      case DELETE -> new Command.Delete(id, none, line.memo());
+      default -> null;
+    };
+  }
+
+  /** The request behind an ending of storage format 2, which kept no key or fingerprint for it. */
+  private static Command ending(Hold hold, PastLine line) {
+    return hold.captured() == null
+        ? new Command.VoidHold(hold.id(), line.memo())
+        : new Command.Capture(hold.id(), hold.captured().amount(), hold.to(), line.memo());
+  }
+
+  private static boolean isSameKey(@Nullable String now, @Nullable String before) {
+    return before == null ? now == null : spellings(now).contains(before);
+  }
+
+  /** An API key with no name may be anybody's, as when a caller is named between two tries. */
+  private static boolean isSameCaller(@Nullable String now, @Nullable String before) {
+    return now == null || before == null || now.equals(before);
   }
 }

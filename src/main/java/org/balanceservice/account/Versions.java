@@ -2,16 +2,31 @@ package org.balanceservice.account;
 
 import java.util.List;
 
-/** The versions that an {@code If-Match} or {@code If-None-Match} condition names. */
-public record Versions(boolean any, List<Long> listed) {
+/**
+ * What an {@code If-Match} or {@code If-None-Match} condition names.
+ *
+ * @param listed whole {@linkplain Account#tag tags}, or bare versions
+ */
+public record Versions(boolean any, List<String> listed) {
   public static final Versions ANY = new Versions(true, List.of());
 
   public boolean match(Account account) {
-    return account.exists() && (any || listed.contains(account.version()));
+    return account.exists()
+        && (any
+            || listed.contains(Long.toString(account.version()))
+            || listed.contains(account.tag()));
   }
 
-  /** Those of these versions that equal the given one. */
+  /** Those of these that are of the given version. */
   public Versions only(long version) {
-    return new Versions(false, any || listed.contains(version) ? List.of(version) : List.of());
+    String bare = Long.toString(version);
+    return new Versions(
+        false,
+        any
+            ? List.of(bare)
+            : listed.stream()
+                .filter(tag -> (tag + "-").startsWith(bare + "-"))
+                .distinct()
+                .toList());
   }
 }

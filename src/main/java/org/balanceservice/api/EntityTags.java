@@ -11,22 +11,22 @@ import org.balanceservice.account.Refusal;
 import org.balanceservice.account.Versions;
 import org.jspecify.annotations.Nullable;
 
-/** An account's version as an ETag, and the headers that put conditions on it. */
+/** An account's tag as an ETag, and the headers that put conditions on it. */
 public final class EntityTags {
   private static final Pattern TAG =
       Pattern.compile("[\\s,]*+(?:(?:W/)?\"([^\"]*+)\"\\s*+(?:,|$)|$)");
-  private static final Pattern VERSION = Pattern.compile("[1-9][0-9]{0,17}");
+  private static final Pattern OURS = Pattern.compile("[1-9][0-9]{0,17}(-[0-9a-f]+)?");
 
   private EntityTags() {}
 
-  public static String of(long version) {
-    return "\"" + version + "\"";
+  public static String of(String tag) {
+    return "\"" + tag + "\"";
   }
 
   /**
    * Reads If-Match or If-None-Match. One that can't be read is refused, since ignoring it would
-   * overwrite what it protects. Weak tags count too: a compressing proxy weakens ours, and a
-   * version is exact either way.
+   * overwrite what it protects. Weak tags count too: a compressing proxy weakens ours, and a tag is
+   * exact either way.
    */
   public static @Nullable Versions versions(HttpServletRequest request, String header) {
     if (request.getHeader(header) == null) {
@@ -37,16 +37,16 @@ public final class EntityTags {
     if (value.equals("*")) {
       return Versions.ANY;
     }
-    List<Long> listed = new ArrayList<>();
+    List<String> listed = new ArrayList<>();
     Matcher tag = TAG.matcher(value);
     for (int at = 0; at == 0 || at < value.length(); at = tag.end()) {
       if (!tag.region(at, value.length()).lookingAt() || (at == 0 && tag.group(1) == null)) {
         throw Problem.INVALID_HEADER.because(
-            "%s must be * or versions in double quotes, such as \"3\", not %s."
+            "%s must be * or ETags or versions in double quotes, such as \"3\", not %s."
                 .formatted(header, Refusal.quote(value)));
       }
-      if (tag.group(1) != null && VERSION.matcher(tag.group(1)).matches()) {
-        listed.add(Long.valueOf(tag.group(1)));
+      if (tag.group(1) != null && OURS.matcher(tag.group(1)).matches()) {
+        listed.add(tag.group(1));
       }
     }
     return new Versions(false, listed);

@@ -43,6 +43,7 @@ public final class ProblemDocument {
     document.put("status", problem.status());
     document.put("code", problem.code());
     document.put("detail", refusal.detail());
+    document.putAll(refusal.facts());
     document.putAll(members);
     return JsonMapper.shared().writeValueAsBytes(document);
   }

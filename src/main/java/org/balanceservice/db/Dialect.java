@@ -42,6 +42,9 @@ public interface Dialect {
   /** Adds what keeps a plan that was made for an empty table from scanning a full one. */
   void planByIndex(RoundTrip trip);
 
+  /** Adds what makes the rest of a transaction give up on a lock almost at once. */
+  void waitBriefly(RoundTrip trip);
+
   /** Adds the step that lets a transaction write accounts and history. Put it after the locks. */
   Supplier<Stamp> stamp(RoundTrip trip, Transaction transaction);
 

@@ -72,6 +72,10 @@ final class H2Dialect implements Dialect {
   @Override
   public void planByIndex(RoundTrip trip) {}
 
+  /** Only an import holds locks here, and skipping held and absent rows gets around those. */
+  @Override
+  public void waitBriefly(RoundTrip trip) {}
+
   /** H2's own clock stands still during a transaction, and it runs in this process anyway. */
   @Override
   public synchronized Supplier<Stamp> stamp(RoundTrip trip, Transaction transaction) {

@@ -1,35 +1,63 @@
 package org.balanceservice.db;
 
-import jakarta.persistence.PersistenceException;
+import java.sql.SQLException;
+import java.util.Objects;
 import java.util.Optional;
 import org.balanceservice.account.Problem;
 import org.balanceservice.account.Refusal;
 import org.balanceservice.freshness.WrongTimeline;
 import org.balanceservice.support.QuietLog;
+import org.h2.jdbc.JdbcException;
+import org.postgresql.util.PSQLException;
 import org.slf4j.LoggerFactory;
-import org.springframework.dao.DataAccessException;
-import org.springframework.transaction.TransactionException;
 
-/** Turns a database failure into the answer for it, and logs the cause, which callers don't see. */
+/**
+ * Turns a database failure into the answer for it. Only one that a repeat can get past is a 503.
+ */
 public final class Outage {
-  private static final QuietLog log = new QuietLog(LoggerFactory.getLogger(Outage.class));
+  private static final QuietLog outages = new QuietLog(LoggerFactory.getLogger(Outage.class));
+  private static final QuietLog refusals = new QuietLog(LoggerFactory.getLogger(Outage.class));
 
   private Outage() {}
 
-  /** Empty if the failure is not the database's. */
+  /** Empty if the failure is not the database's. The answer says nothing of what has committed. */
   public static Optional<Refusal> refusalFor(Throwable failure) {
     if (failure instanceof WrongTimeline) {
       return Optional.of(
-          Problem.NO_LEASE.because(
-              "The database has failed over, restarted or been restored. Nothing was changed."));
-    } else if (failure instanceof DataAccessException
-        || failure instanceof TransactionException
-        || failure instanceof PersistenceException) {
-      log.warn("The database failed", failure);
-      return Optional.of(
-          Problem.DATABASE_UNAVAILABLE.because(
-              "The database did not answer. A write may have committed: repeat it with the same Idempotency-Key or id."));
+          Problem.NO_LEASE.because("The database has failed over, restarted or been restored."));
     }
-    return Optional.empty();
+    return Optional.ofNullable(SqlFailure.of(failure)).map(kind -> refusalFor(kind, failure));
+  }
+
+  /** For a write whose commit was sent, and then got no answer or could not be settled. */
+  public static Refusal unknownOutcome() {
+    return Problem.DATABASE_UNAVAILABLE.because(
+        "The database did not confirm this write. It may have committed: repeat it unchanged, with the same Idempotency-Key or id.");
+  }
+
+  private static Refusal refusalFor(SqlFailure kind, Throwable failure) {
+    return switch (kind) {
+      case LOCKED, OUTAGE -> {
+        outages.warn("The database failed", failure);
+        yield Problem.DATABASE_UNAVAILABLE.because("The database did not answer.");
+      }
+      case DUPLICATE, REFUSED ->
+          Problem.DATABASE_REFUSED.because("The database refuses this change: " + reason(failure));
+      case UNUSABLE ->
+          Problem.INTERNAL_ERROR.because(
+              "The database can't serve this request until an operator sees to it: "
+                  + reason(failure));
+    };
+  }
+
+  /** The server's own sentence, without the statement or the detail that quotes other rows. */
+  private static String reason(Throwable failure) {
+    refusals.warn("The database refused a statement", failure);
+    SQLException cause = Objects.requireNonNull(SqlFailure.cause(failure));
+    if (cause instanceof PSQLException postgres && postgres.getServerErrorMessage() != null) {
+      return String.valueOf(postgres.getServerErrorMessage().getMessage());
+    }
+    return String.valueOf(
+        cause instanceof JdbcException h2 ? h2.getOriginalMessage() : cause.getMessage());
   }
 }

@@ -92,6 +92,11 @@ final class PostgresDialect implements Dialect {
   }
 
   @Override
+  public void waitBriefly(RoundTrip trip) {
+    trip.update("select set_config('lock_timeout', '5ms', true)");
+  }
+
+  @Override
   public Supplier<Stamp> stamp(RoundTrip trip, Transaction transaction) {
     List<Stamp> stamp = new ArrayList<>(1);
     trip.query(
@@ -104,7 +109,7 @@ final class PostgresDialect implements Dialect {
         row -> {
           if (!row.getBoolean(3)) {
             throw Problem.DATABASE_UNAVAILABLE.because(
-                "Earlier commits have not ended, as when a synchronous standby is gone. Nothing was changed.");
+                "Earlier commits have not ended, as when a synchronous standby is gone.");
           }
           stamp.add(new Stamp(row.getLong(1), row.getObject(2, OffsetDateTime.class).toInstant()));
         },

@@ -55,6 +55,11 @@ public final class Transaction {
     trip.run();
   }
 
+  /** See {@link Dialect#waitBriefly}. */
+  public void waitBriefly(RoundTrip trip) {
+    dialect.waitBriefly(trip);
+  }
+
   boolean isStamped() {
     return stamped;
   }

@@ -173,7 +173,7 @@ public final class Settlement {
 
   static Refusal unsettled() {
     return Problem.DATABASE_UNAVAILABLE.because(
-        "The database was lost before this answer was settled. A write may have committed: repeat it with the same Idempotency-Key or id.");
+        "The database was lost before this answer was settled.");
   }
 
   private boolean isConfirmed(Round round) {

@@ -123,8 +123,7 @@ final class HistoryController {
   @GetMapping(path = "/balance/{id}", params = "asOf")
   CompletableFuture<Account> getBalanceAsOf(
       @PathVariable AccountId id, @RequestParam Instant asOf, HttpServletRequest request) {
-    Preconditions conditions =
-        new Preconditions(EntityTags.versions(request, "If-Match"), null, null);
+    Preconditions conditions = new Preconditions(EntityTags.versions(request, "If-Match"), null);
     return freshness.settled(
         timeline -> {
           long version = versions.finalBefore(id, asOf.plusNanos(1));

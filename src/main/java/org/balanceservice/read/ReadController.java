@@ -19,7 +19,6 @@ import org.balanceservice.account.Account;
 import org.balanceservice.account.AccountId;
 import org.balanceservice.account.Preconditions;
 import org.balanceservice.api.AccountView;
-import org.balanceservice.api.EntityTags;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -50,8 +49,6 @@ final class ReadController {
       in = ParameterIn.QUERY,
       description = "The state at this time, from the history.",
       schema = @Schema(type = "string", format = "date-time"))
-  @Parameter(name = "If-None-Match", in = ParameterIn.HEADER, schema = @Schema(type = "string"))
-  @Parameter(name = "If-Match", in = ParameterIn.HEADER, schema = @Schema(type = "string"))
   @ApiResponse(
       responseCode = "200",
       content = @Content(schema = @Schema(implementation = AccountView.class)))
@@ -59,11 +56,10 @@ final class ReadController {
   @GetMapping("/balance/{id}")
   CompletableFuture<ResponseEntity<byte[]>> getBalance(
       @PathVariable AccountId id,
+      Preconditions conditions,
       @Parameter(description = MAX_STALE) @RequestHeader(name = "Cache-Control", required = false)
           @Nullable String cacheControl,
       HttpServletRequest request) {
-    Preconditions conditions =
-        new Preconditions(EntityTags.versions(request, "If-Match"), null, null);
     List<String> ifNoneMatch = Collections.list(request.getHeaders("If-None-Match"));
     return answer(
         List.of(id),

@@ -12,6 +12,7 @@ import java.util.StringJoiner;
 import org.balanceservice.account.Account;
 import org.balanceservice.account.AccountId;
 import org.balanceservice.account.Problem;
+import org.balanceservice.account.Versions;
 import org.balanceservice.api.EntityTags;
 import org.balanceservice.api.ProblemDocument;
 import org.jspecify.annotations.Nullable;
@@ -45,8 +46,8 @@ public record ReadReply(
       byte[] problem = String.join(account.id().value(), AROUND_MISSING_ID).getBytes(UTF_8);
       return new ReadReply(404, problem, null, reading.tier(), reading.ageSeconds());
     }
-    String etag = EntityTags.of(account.version());
-    boolean known = !ifNoneMatch.isEmpty() && isAmong(etag, ifNoneMatch);
+    String etag = EntityTags.of(account.tag(reading.value().json()));
+    boolean known = !ifNoneMatch.isEmpty() && isAmong(etag, account, ifNoneMatch);
     return new ReadReply(
         known ? 304 : 200,
         known ? EMPTY : reading.value().json(),
@@ -102,10 +103,10 @@ public record ReadReply(
             .body(body);
   }
 
-  private static boolean isAmong(String etag, List<String> headers) {
+  private static boolean isAmong(String etag, Account account, List<String> headers) {
     return headers.contains(etag)
         || headers.stream()
             .flatMap(header -> ETag.parse(header).stream())
-            .anyMatch(tag -> tag.isWildcard() || tag.compare(ETag.create(etag), false));
+            .anyMatch(tag -> new Versions(tag.isWildcard(), List.of(tag.tag())).match(account));
   }
 }

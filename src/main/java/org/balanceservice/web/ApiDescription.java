@@ -24,6 +24,7 @@ import org.balanceservice.account.Problem;
 import org.balanceservice.api.AccountView;
 import org.balanceservice.api.KeyRequired;
 import org.balanceservice.api.Scope;
+import org.balanceservice.api.Sender;
 import org.springdoc.core.customizers.OpenApiCustomizer;
 import org.springdoc.core.customizers.OperationCustomizer;
 import org.springdoc.core.utils.SpringDocUtils;
@@ -54,7 +55,7 @@ final class ApiDescription implements OpenApiCustomizer, OperationCustomizer {
         .replaceWithClass(Account.class, AccountView.class)
         .replaceWithClass(AccountId.class, String.class)
         .replaceWithClass(BigDecimal.class, String.class)
-        .addRequestWrapperToIgnore(Preconditions.class);
+        .addRequestWrapperToIgnore(Preconditions.class, Sender.class);
   }
 
   @Override
@@ -64,17 +65,18 @@ final class ApiDescription implements OpenApiCustomizer, OperationCustomizer {
         takes(
             operation,
             "If-Match",
-            "Only at one of these versions, such as `\"3\"`, or if the account exists (`*`).",
+            "Only at one of these ETags or versions, such as `\"3\"`, or if the account exists (`*`).",
             false);
         takes(
             operation,
             "If-None-Match",
-            "Only at none of these versions, or if the account does not exist (`*`).",
+            "Only at none of these ETags or versions, or if the account does not exist (`*`). A read otherwise gets 304.",
             false);
+      } else if (parameter.getParameterType() == Sender.class) {
         takes(
             operation,
             "Idempotency-Key",
-            "Belongs to this account, for good. A repeat gets the first answer.",
+            "Belongs to each account that the request changes, for good. A repeat gets the first answer.",
             parameter.hasParameterAnnotation(KeyRequired.class));
       }
     }
@@ -125,7 +127,7 @@ final class ApiDescription implements OpenApiCustomizer, OperationCustomizer {
                 sends(response, "Idempotent-Replayed", "`true` on the answer to a repeat.");
               }
               if (path.startsWith("/balance") && (movesMoney || cached)) {
-                sends(response, "ETag", "One account's version, in double quotes.");
+                sends(response, "ETag", "Opaque. It stands for one state of one account.");
               }
             });
     operation
@@ -164,6 +166,9 @@ final class ApiDescription implements OpenApiCustomizer, OperationCustomizer {
         .addProperty("status", of("integer"))
         .addProperty("code", code.description("The cause. It is stable."))
         .addProperty("detail", of("string").description("The cause, for people."))
+        .addProperty("accountId", of("string").description("The account that stands in the way."))
+        .addProperty("leg", of("integer").description("The leg of a transfer, counted from 1."))
+        .addProperty("available", of("string").description("What the account has available."))
         .addProperty("faults", of("array").items(fault).description("An import's first faults."))
         .addProperty("faultCount", of("integer"));
     problem.setRequired(List.of("type", "title", "status", "code", "detail"));

@@ -2,6 +2,7 @@ package org.balanceservice.web;
 
 import com.google.common.base.Ascii;
 import com.google.common.base.Joiner;
+import com.google.common.base.Throwables;
 import java.lang.reflect.RecordComponent;
 import java.util.Collection;
 import java.util.List;
@@ -10,7 +11,6 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.balanceservice.account.Problem;
 import org.balanceservice.account.Refusal;
-import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.exc.InputCoercionException;
 import tools.jackson.databind.DatabindException;
@@ -22,24 +22,34 @@ import tools.jackson.databind.json.JsonMapper;
 final class BodyFaults {
   private BodyFaults() {}
 
-  static Refusal refusalFor(@Nullable Throwable failure, byte[] body) {
-    if (failure instanceof JacksonException e) {
-      boolean wellFormed = e instanceof DatabindException || e instanceof InputCoercionException;
-      if (!wellFormed) {
-        return Problem.INVALID_BODY.because(
-            "The body is not valid JSON: " + Ascii.truncate(e.getOriginalMessage(), 120, "..."));
-      } else if (e instanceof UnrecognizedPropertyException unknown) {
-        return unknown(field(e.getPath()), unknown.getKnownPropertyIds());
-      } else if (!e.getPath().isEmpty()) {
-        return misspelt(e.getPath(), body)
-            .orElse(
-                Problem.INVALID_BODY.because(
-                    "The field %s is missing, out of range or of the wrong type."
-                        .formatted(Refusal.quote(field(e.getPath())))));
-      }
-    }
+  static Refusal refusalFor(JacksonException failure, byte[] body) {
+    Refusal refusal = cause(failure, body);
+    List<JacksonException.Reference> path = failure.getPath();
+    boolean inLeg = path.size() > 1 && "legs".equals(path.get(0).getPropertyName());
+    return inLeg ? refusal.atLeg(path.get(1).getIndex() + 1) : refusal;
+  }
+
+  static Refusal notOneObject() {
     return Problem.INVALID_BODY.because(
         "The body must be one JSON object, and nothing that goes on after it.");
+  }
+
+  private static Refusal cause(JacksonException e, byte[] body) {
+    if (Throwables.getRootCause(e) instanceof Refusal refusal) {
+      return refusal;
+    } else if (!(e instanceof DatabindException || e instanceof InputCoercionException)) {
+      return Problem.INVALID_BODY.because(
+          "The body is not valid JSON: " + Ascii.truncate(e.getOriginalMessage(), 120, "..."));
+    } else if (e instanceof UnrecognizedPropertyException unknown) {
+      return unknown(field(e.getPath()), unknown.getKnownPropertyIds());
+    } else if (e.getPath().isEmpty()) {
+      return notOneObject();
+    }
+    return misspelt(e.getPath(), body)
+        .orElse(
+            Problem.INVALID_BODY.because(
+                "The field %s is missing, out of range or of the wrong type."
+                    .formatted(Refusal.quote(field(e.getPath())))));
   }
 
   /** Jackson reports a record's missing field before the unknown one that was meant for it. */

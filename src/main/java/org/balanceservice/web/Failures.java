@@ -29,6 +29,7 @@ import org.springframework.web.bind.annotation.ExceptionHandler;
 import org.springframework.web.bind.annotation.RestControllerAdvice;
 import org.springframework.web.context.request.async.AsyncRequestNotUsableException;
 import org.springframework.web.method.annotation.MethodArgumentTypeMismatchException;
+import tools.jackson.core.JacksonException;
 
 /** Turns whatever went wrong into a problem document. No stack trace ever reaches a caller. */
 @RestControllerAdvice
@@ -118,6 +119,10 @@ final class Failures {
   }
 
   private Refusal refusalFor(Throwable failure, HttpServletRequest request) {
+    if (failure instanceof HttpMessageNotReadableException
+        && failure.getCause() instanceof JacksonException json) {
+      return BodyFaults.refusalFor(json, WholeBodies.bodyOf(request));
+    }
     for (Throwable cause : Throwables.getCausalChain(failure)) {
       if (cause instanceof Refusal refusal) {
         return refusal;
@@ -126,7 +131,7 @@ final class Failures {
     if (failure instanceof CompletionException && failure.getCause() != null) {
       return refusalFor(failure.getCause(), request);
     } else if (failure instanceof HttpMessageNotReadableException) {
-      return BodyFaults.refusalFor(failure.getCause(), WholeBodies.bodyOf(request));
+      return BodyFaults.notOneObject();
     } else if (failure instanceof MethodArgumentTypeMismatchException mismatch) {
       return Problem.INVALID_PARAMETER.because(
           "%s is not a valid value for '%s'."

@@ -48,6 +48,7 @@ class MvcConfiguration implements WebMvcConfigurer {
   public void addInterceptors(InterceptorRegistry registry) {
     registry.addInterceptor(latencies);
     registry.addInterceptor(new StrictParameters());
+    registry.addInterceptor(new RequestHeaders());
     registry.addInterceptor(
         new HandlerInterceptor() {
           @Override
@@ -64,7 +65,7 @@ class MvcConfiguration implements WebMvcConfigurer {
 
   @Override
   public void addArgumentResolvers(List<HandlerMethodArgumentResolver> resolvers) {
-    resolvers.add(new PreconditionHeaders());
+    resolvers.add(new RequestHeaders());
   }
 
   /** The API's answers have one type each, so no Accept header can fail work that was done. */

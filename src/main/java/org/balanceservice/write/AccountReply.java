@@ -24,7 +24,7 @@ final class AccountReply {
         reply.header("Location", location(prefix + "/balance", account.id().value()));
       }
       return reply
-          .eTag(EntityTags.of(account.version()))
+          .eTag(EntityTags.of(account.tag()))
           .contentType(MediaType.APPLICATION_JSON)
           .body(account);
     };

@@ -2,23 +2,40 @@ package org.balanceservice.write;
 
 import java.util.List;
 import org.balanceservice.account.Account;
+import org.balanceservice.account.AccountId;
 import org.balanceservice.account.Command;
 import org.balanceservice.account.Receipt;
 import org.balanceservice.account.Refusal;
+import org.jspecify.annotations.Nullable;
 
 /** Where commands are decided and made durable. One thread calls it. */
 public interface AccountSink {
   /** What became of one command. */
-  sealed interface Result {}
+  sealed interface Result {
+    /** Whether it tells of what has committed, and so must be settled before anyone hears it. */
+    default boolean showsTheBooks() {
+      return this instanceof Accepted || this instanceof Refused;
+    }
+  }
 
   /** The command, or an earlier one under its name, has committed. */
   record Accepted(Receipt receipt) implements Result {}
 
-  /** The command is answered with an error. */
+  /** The books or the database refuse the command. */
   record Refused(Refusal refusal) implements Result {}
 
-  /** Another transaction holds an account. The command did nothing and may be tried again. */
-  record Busy() implements Result {}
+  /** The command's transaction failed. The refusal says whether it may have committed. */
+  record Failed(Refusal refusal) implements Result {}
+
+  /**
+   * Another transaction holds a lock. The command did nothing and may be tried again.
+   *
+   * @param account null if the lock is not known to be an account's
+   */
+  record Busy(@Nullable AccountId account) implements Result {}
+
+  /** The command did nothing yet, since more holds are due than one transaction releases. */
+  record AwaitsExpiry(AccountId account) implements Result {}
 
   /**
    * A finished group.

@@ -11,7 +11,7 @@ import org.balanceservice.account.AccountId;
 import org.balanceservice.account.Command;
 import org.balanceservice.account.Memo;
 import org.balanceservice.account.Preconditions;
-import org.balanceservice.api.Caller;
+import org.balanceservice.api.Sender;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.PatchMapping;
@@ -42,9 +42,9 @@ final class AccountTermsController {
   CompletableFuture<ResponseEntity<Account>> openAccount(
       Preconditions conditions,
       @RequestBody NewAccount body,
-      Caller caller,
+      Sender sender,
       HttpServletRequest request) {
-    Memo memo = new Memo(body.reference, Caller.actor(caller));
+    Memo memo = sender.memo(body.reference);
     return queue
         .submit(new Command.Open(new AccountId(body.accountId), body.currency, conditions, memo))
         .thenApply(AccountReply.to(request));
@@ -56,9 +56,9 @@ final class AccountTermsController {
       @PathVariable AccountId id,
       Preconditions conditions,
       @RequestBody Terms body,
-      Caller caller,
+      Sender sender,
       HttpServletRequest request) {
-    Memo memo = new Memo(body.reference, Caller.actor(caller));
+    Memo memo = sender.memo(body.reference);
     return queue
         .submit(new Command.Patch(id, body.creditLimit, body.frozen, conditions, memo))
         .thenApply(AccountReply.to(request));

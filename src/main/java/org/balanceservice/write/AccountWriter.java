@@ -1,99 +1,152 @@
 package org.balanceservice.write;
 
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.Set;
+import org.balanceservice.account.Account;
+import org.balanceservice.account.AccountId;
 import org.balanceservice.account.Command;
-import org.balanceservice.account.Refusal;
-import org.balanceservice.db.Database;
-import org.balanceservice.db.Pool;
-import org.springframework.stereotype.Component;
+import org.balanceservice.account.Problem;
+import org.balanceservice.freshness.Time;
+import org.balanceservice.write.GroupFailure.Reason;
 
-/** Commits groups of commands, and keeps one held account from delaying the others. */
-@Component
+/**
+ * Commits groups of commands so that each command fails alone. A group that the database refuses or
+ * holds up is halved until the command at fault is by itself.
+ *
+ * <p>Waiting for a row is fair between instances that share a busy account, so that comes first.
+ * Once a wait has timed out, as behind an operator's open transaction, held rows are skipped.
+ */
 final class AccountWriter implements AccountSink {
-  private static final Duration SKIP_HELD_FOR = Duration.ofSeconds(1);
+  /** Runs one transaction, or throws {@link GroupFailure}. */
+  interface Transactions {
+    Commit run(long timeline, List<Command> commands, Locking locking, Set<AccountId> knownHeld);
+  }
+
+  /** After a lock timeout, no group waits for any row for this long. */
+  private static final Duration SKIP_ALL_FOR = Duration.ofSeconds(1);
+
+  /** An account that was found held is skipped until it is had, or nobody has asked this long. */
+  private static final Duration REMEMBER_HELD_FOR = Duration.ofSeconds(2);
+
+  /** Each halving can cost a lock timeout, so after this long the creations are left for later. */
   private static final Duration LONGEST_SEARCH = Duration.ofMillis(100);
 
-  private final Database database;
-  private final PostingStore store;
-  private long skipHeldUntil = System.nanoTime();
+  /** A try that follows a lost race sees the winner's row, so only a constraint fails them all. */
+  private static final int TRIES_AT_A_DUPLICATE = 3;
 
-  AccountWriter(Database database, PostingStore store) {
-    this.database = database;
-    this.store = store;
+  private final Transactions transactions;
+  private final Time time;
+  private final Map<AccountId, Long> lastFoundHeld = new HashMap<>();
+  private long skipAllUntil;
+
+  AccountWriter(Transactions transactions, Time time) {
+    this.transactions = transactions;
+    this.time = time;
+    skipAllUntil = time.nanos();
   }
 
-  /**
-   * Waiting for a row is fair between instances that share a busy account, so that comes first. A
-   * row that stays held, as by an operator's open transaction, is then skipped.
-   */
   @Override
   public Commit commit(long timeline, List<Command> commands) {
-    if (System.nanoTime() - skipHeldUntil >= 0) {
-      Optional<Commit> commit = attempt(timeline, commands, Locking.WAIT);
-      if (commit.isPresent()) {
-        return commit.get();
+    long now = time.nanos();
+    lastFoundHeld.values().removeIf(then -> now - then > REMEMBER_HELD_FOR.toNanos());
+    Group group = new Group(timeline);
+    group.commit(commands, 1);
+    return new Commit(group.results, List.copyOf(group.changed.values()), group.applied);
+  }
+
+  /** What has become of one group, in as many transactions as it takes. */
+  private final class Group {
+    final long timeline;
+    final List<Result> results = new ArrayList<>();
+    final Map<AccountId, Account> changed = new LinkedHashMap<>();
+    int applied;
+    OptionalLong searchEnds = OptionalLong.empty();
+    boolean databaseIsLost;
+
+    Group(long timeline) {
+      this.timeline = timeline;
+    }
+
+    /** Adds a result for each of the commands. */
+    void commit(List<Command> commands, int tries) {
+      if (databaseIsLost) {
+        add(
+            commands,
+            new Failed(
+                Problem.DATABASE_UNAVAILABLE.because(
+                    "The database did not answer. Nothing was changed.")));
+        return;
       }
-      skipHeldUntil = System.nanoTime() + SKIP_HELD_FOR.toNanos();
-    }
-    return commitAroundHeld(timeline, commands, System.nanoTime() + LONGEST_SEARCH.toNanos());
-  }
-
-  /**
-   * What conflicts even when held rows are skipped is a creation, and halving the group finds it.
-   * Each step can cost a lock timeout, so past the deadline the creations are left for later.
-   */
-  private Commit commitAroundHeld(long timeline, List<Command> commands, long deadline) {
-    boolean late = System.nanoTime() - deadline >= 0;
-    Optional<Commit> whole =
-        attempt(timeline, commands, late ? Locking.SKIP_HELD_AND_ABSENT : Locking.SKIP_HELD);
-    if (whole.isPresent()) {
-      return whole.get();
-    } else if (late || commands.size() == 1) {
-      return new Commit(Collections.nCopies(commands.size(), new Busy()), List.of(), 0);
-    }
-    int half = commands.size() / 2;
-    Commit first = commitAroundHeld(timeline, commands.subList(0, half), deadline);
-    Commit second = commitAroundHeld(timeline, commands.subList(half, commands.size()), deadline);
-    return new Commit(
-        concat(first.results(), second.results()),
-        concat(first.changed(), second.changed()),
-        first.applied() + second.applied());
-  }
-
-  /** Empty if the transaction met a conflict and was rolled back. */
-  private Optional<Commit> attempt(long timeline, List<Command> commands, Locking locking) {
-    try {
-      return Optional.of(
-          database.transaction(
-              Pool.WRITES,
-              timeline,
-              transaction -> {
-                WorkingBooks books = store.open(transaction, commands, locking);
-                List<Result> results = commands.stream().map(each -> decide(each, books)).toList();
-                transaction.endWith(store.store(transaction.trip(), books));
-                return new Commit(results, List.copyOf(books.after.values()), books.applied());
-              }));
-    } catch (RuntimeException e) {
-      if (PostingStore.isConflict(e)) {
-        return Optional.empty();
+      Locking locking = locking();
+      try {
+        add(transactions.run(timeline, commands, locking, lastFoundHeld.keySet()));
+      } catch (GroupFailure failure) {
+        if (failure.reason == Reason.LOCKED) {
+          afterLockTimeout(commands, locking);
+        } else if (failure.reason == Reason.OUTAGE || failure.reason == Reason.UNKNOWN_OUTCOME) {
+          databaseIsLost = true;
+          add(commands, failure.result());
+        } else if (commands.size() > 1) {
+          halve(commands);
+        } else if (failure.reason == Reason.DUPLICATE && tries < TRIES_AT_A_DUPLICATE) {
+          commit(commands, tries + 1);
+        } else {
+          add(commands, failure.result());
+        }
       }
-      throw e;
     }
-  }
 
-  private static Result decide(Command command, WorkingBooks books) {
-    try {
-      return books.hasAllOf(command) ? new Accepted(books.apply(command)) : new Busy();
-    } catch (Refusal refusal) {
-      return new Refused(refusal);
+    private void afterLockTimeout(List<Command> commands, Locking locking) {
+      skipAllUntil = time.nanos() + SKIP_ALL_FOR.toNanos();
+      if (searchEnds.isEmpty()) {
+        searchEnds = OptionalLong.of(time.nanos() + LONGEST_SEARCH.toNanos());
+      }
+      if (locking == Locking.WAIT) {
+        commit(commands, 1);
+      } else if (locking == Locking.SKIP_HELD && commands.size() > 1) {
+        halve(commands);
+      } else {
+        add(commands, new Busy(null));
+      }
     }
-  }
 
-  private static <T> List<T> concat(List<T> first, List<T> second) {
-    return Stream.concat(first.stream(), second.stream()).toList();
+    private void halve(List<Command> commands) {
+      int half = commands.size() / 2;
+      commit(commands.subList(0, half), 1);
+      commit(commands.subList(half, commands.size()), 1);
+    }
+
+    private Locking locking() {
+      long now = time.nanos();
+      if (searchEnds.isEmpty()) {
+        return now - skipAllUntil < 0 ? Locking.SKIP_HELD : Locking.WAIT;
+      }
+      return now - searchEnds.getAsLong() < 0 ? Locking.SKIP_HELD : Locking.SKIP_HELD_AND_ABSENT;
+    }
+
+    private void add(Commit commit) {
+      results.addAll(commit.results());
+      applied += commit.applied();
+      for (Account account : commit.changed()) {
+        changed.put(account.id(), account);
+        lastFoundHeld.remove(account.id());
+      }
+      for (Result result : commit.results()) {
+        if (result instanceof Busy busy && busy.account() != null) {
+          lastFoundHeld.put(busy.account(), time.nanos());
+        }
+      }
+    }
+
+    private void add(List<Command> commands, Result result) {
+      results.addAll(Collections.nCopies(commands.size(), result));
+    }
   }
 }

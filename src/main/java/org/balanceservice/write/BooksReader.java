@@ -1,69 +1,90 @@
 package org.balanceservice.write;
 
+import com.google.common.collect.Sets;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.balanceservice.account.Account;
 import org.balanceservice.account.AccountId;
 import org.balanceservice.account.Command;
-import org.balanceservice.account.Command.OnAccount;
-import org.balanceservice.account.Command.OnHold;
-import org.balanceservice.account.Command.PlaceHold;
-import org.balanceservice.account.Command.Transfer;
 import org.balanceservice.account.Kind;
 import org.balanceservice.account.Memo;
+import org.balanceservice.account.Past.PastLine;
 import org.balanceservice.account.Posting;
 import org.balanceservice.account.Refusal;
 import org.balanceservice.account.Replays;
-import org.balanceservice.account.Replays.KeyUse;
+import org.balanceservice.account.Subject;
 import org.balanceservice.db.AccountRows;
 import org.balanceservice.db.Dialect;
 import org.balanceservice.db.RoundTrip;
 import org.balanceservice.db.Transaction;
+import org.springframework.jdbc.core.RowCallbackHandler;
 
 /** Locks and reads all that some commands name, most often in one round trip. */
 final class BooksReader {
+  private static final String LINES =
+      "select h.account_id, h.hold_id, h.idempotency_key, h.kind, h.amount, h.reference, h.actor, h.fingerprint, "
+          + AccountRows.state("h");
   private static final String KEY_USES =
-      "select h.account_id, h.idempotency_key, h.kind, h.amount, h.reference, h.actor, h.fingerprint, "
-          + AccountRows.state("h")
+      LINES
           + " from unnest(cast(? as varchar array), cast(? as varchar array)) k(account_id, spelling)"
-          + " left join account_history h on h.account_id = k.account_id and h.idempotency_key = k.spelling";
+          + " left join account_history h on h.account_id = k.account_id and h.idempotency_key = k.spelling"
+          + " order by h.version";
+  private static final String ENDINGS =
+      LINES + " from account_history h where h.hold_id = any(?) and h.kind in ('capture', 'void')";
 
   private final Transaction transaction;
   private final List<? extends Command> commands;
   private final WorkingBooks books;
   private final String defaultCurrency;
+  private final Map<String, AccountId> accountsOfHolds = new HashMap<>();
 
-  BooksReader(Transaction transaction, List<? extends Command> commands, String defaultCurrency) {
+  BooksReader(
+      Transaction transaction,
+      List<? extends Command> commands,
+      String defaultCurrency,
+      DueHolds dueHolds) {
     this.transaction = transaction;
     this.commands = commands;
-    this.books = new WorkingBooks(defaultCurrency);
+    this.books = new WorkingBooks(defaultCurrency, dueHolds);
     this.defaultCurrency = defaultCurrency;
   }
 
-  WorkingBooks read(Locking locking) {
-    Set<AccountId> ids = accounts();
+  /** It never waits for an account that is known to be held. */
+  WorkingBooks read(Locking locking, Set<AccountId> knownHeld) {
+    List<String> toEnd = subjects(subject -> subject.role() == Subject.Role.HOLD_TO_END);
+    findAccountsOfHolds(toEnd);
+    Set<AccountId> ids = new HashSet<>();
+    commands.forEach(command -> ids.addAll(accountsOf(command)));
     RoundTrip trip = transaction.trip();
-    // Every writer locks in the order of ids, so transfers a to b and b to a can't deadlock.
-    trip.query(
-        AccountRows.EXISTING + " order by a.id" + locking.clause,
-        this::account,
-        AccountRows.ids(ids));
+    if (locking.skipsHeld()) {
+      transaction.waitBriefly(trip);
+    }
+    // Every writer waits in the order of ids, so transfers a to b and b to a can't deadlock.
+    lock(trip, Sets.difference(ids, knownHeld), locking);
+    lock(trip, Sets.intersection(ids, knownHeld), Locking.SKIP_HELD);
     // The rest is read under the locks, so a copy that another instance was writing has committed.
     readKeys(trip);
     readCurrencies(trip);
-    TransferRows.read(trip, all(Transfer.class).map(Transfer::id).toList(), books.transfers);
-    HoldRows.read(trip, all(OnHold.class).map(OnHold::holdId).toList(), books.holdsBefore);
+    TransferRows.read(trip, subjects(Subject::isTransfer), books.transfers);
+    HoldRows.read(trip, subjects(Subject::isHold), books.holdsBefore);
+    readEndings(trip, toEnd);
     Supplier<Dialect.Stamp> stamp =
-        locking == Locking.NONE ? () -> books.stamp : transaction.stamp(trip);
+        locking == Locking.NONE
+            ? () -> new Dialect.Stamp(0, Instant.now())
+            : transaction.stamp(trip);
     trip.run();
     books.stamp = stamp.get();
 
@@ -75,26 +96,38 @@ final class BooksReader {
   }
 
   /** A hold never changes its account, so that may be looked up before the lock. */
-  private Set<AccountId> accounts() {
-    Set<AccountId> ids = new HashSet<>();
-    commands.forEach(command -> ids.addAll(command.accounts()));
-    String[] ending =
-        all(OnHold.class)
-            .filter(command -> !(command instanceof PlaceHold))
-            .map(OnHold::holdId)
-            .toArray(String[]::new);
-    if (ending.length > 0) {
+  private void findAccountsOfHolds(List<String> holds) {
+    if (!holds.isEmpty()) {
+      RowCallbackHandler found =
+          row -> {
+            if (AccountId.isValid(row.getString(2))) {
+              accountsOfHolds.put(row.getString(1), new AccountId(row.getString(2)));
+            }
+          };
+      Object array = holds.toArray(String[]::new);
       transaction
           .trip()
-          .list(
-              "select account_id from hold where id = any(?)",
-              (row, n) -> row.getString(1),
-              (Object) ending)
-          .stream()
-          .filter(AccountId::isValid)
-          .forEach(id -> ids.add(new AccountId(id)));
+          .query("select id, account_id from hold where id = any(?)", found, array)
+          .run();
     }
-    return ids;
+  }
+
+  private List<AccountId> accountsOf(Command command) {
+    Subject subject = command.subject();
+    AccountId ofHold =
+        subject.role() == Subject.Role.HOLD_TO_END ? accountsOfHolds.get(subject.id()) : null;
+    return ofHold == null
+        ? command.accounts()
+        : Stream.concat(Stream.of(ofHold), command.accounts().stream()).toList();
+  }
+
+  private void lock(RoundTrip trip, Set<AccountId> ids, Locking locking) {
+    if (!ids.isEmpty()) {
+      trip.query(
+          AccountRows.EXISTING + " order by a.id" + locking.clause,
+          this::account,
+          AccountRows.ids(ids));
+    }
   }
 
   /**
@@ -127,14 +160,13 @@ final class BooksReader {
   private void readKeys(RoundTrip trip) {
     Set<WorkingBooks.Key> keys = new LinkedHashSet<>();
     for (Command command : commands) {
-      String key = WorkingBooks.keyOf(command);
-      for (String spelling : key == null ? List.<String>of() : Replays.spellings(key)) {
-        keys.add(new WorkingBooks.Key(command.accounts().get(0), spelling));
+      for (String spelling : Replays.spellings(command.memo().key())) {
+        accountsOf(command).forEach(id -> keys.add(new WorkingBooks.Key(id, spelling)));
       }
     }
     if (!keys.isEmpty()) {
       trip.query(
-          KEY_USES + " order by h.version",
+          KEY_USES,
           this::keyUse,
           keys.stream().map(key -> key.account().value()).toArray(String[]::new),
           keys.stream().map(WorkingBooks.Key::text).toArray(String[]::new));
@@ -147,27 +179,43 @@ final class BooksReader {
     }
     AccountId id = new AccountId(row.getString("account_id"));
     try {
-      Posting posting =
-          new Posting(
-              Kind.ofLabel(row.getString("kind")),
-              AccountRows.ofHistory(id, row),
-              AccountRows.currency(row),
-              row.getBigDecimal("amount"));
-      Memo memo = new Memo(row.getString("reference"), row.getString("actor"));
+      PastLine line = line(row);
       books
           .keys
           .computeIfAbsent(
               new WorkingBooks.Key(id, row.getString("idempotency_key")), key -> new ArrayList<>())
-          .add(new KeyUse(posting, memo, row.getString("fingerprint")));
+          .add(line);
     } catch (Refusal cause) {
       books.unreadable.put(id, cause.damages("A line of account " + id));
     }
   }
 
+  private void readEndings(RoundTrip trip, List<String> holds) {
+    if (!holds.isEmpty()) {
+      trip.query(
+          ENDINGS,
+          books.holdsBefore.guarding(
+              "hold_id", row -> books.endings.put(row.getString("hold_id"), line(row))),
+          (Object) holds.toArray(String[]::new));
+    }
+  }
+
+  private static PastLine line(ResultSet row) throws SQLException {
+    return new PastLine(
+        new Posting(
+            Kind.ofLabel(row.getString("kind")),
+            AccountRows.ofHistory(new AccountId(row.getString("account_id")), row),
+            AccountRows.currency(row),
+            row.getBigDecimal("amount")),
+        new Memo(
+            row.getString("reference"), row.getString("actor"), row.getString("idempotency_key")),
+        row.getString("fingerprint"));
+  }
+
   private void readCurrencies(RoundTrip trip) {
     String[] codes =
-        all(OnAccount.class)
-            .filter(command -> command.currency() != null || !(command instanceof Command.Adjust))
+        commands.stream()
+            .filter(command -> command.currency() != null || command.opens())
             .map(command -> Objects.requireNonNullElse(command.currency(), defaultCurrency))
             .distinct()
             .toArray(String[]::new);
@@ -179,7 +227,7 @@ final class BooksReader {
     }
   }
 
-  private <T extends Command> Stream<T> all(Class<T> kind) {
-    return commands.stream().filter(kind::isInstance).map(kind::cast);
+  private List<String> subjects(Predicate<Subject> which) {
+    return commands.stream().map(Command::subject).filter(which).map(Subject::id).toList();
   }
 }

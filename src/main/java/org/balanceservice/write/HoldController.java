@@ -15,7 +15,7 @@ import org.balanceservice.account.AccountId;
 import org.balanceservice.account.Command;
 import org.balanceservice.account.Hold;
 import org.balanceservice.account.Memo;
-import org.balanceservice.api.Caller;
+import org.balanceservice.api.Sender;
 import org.balanceservice.db.Page;
 import org.balanceservice.db.SettledReads;
 import org.jspecify.annotations.Nullable;
@@ -28,9 +28,7 @@ import org.springframework.web.bind.annotation.RequestBody;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
 
-/**
- * Reserves funds, and ends the reservation. The caller's name for a hold is its idempotency key.
- */
+/** Reserves funds, and ends the reservation. A hold's id is its identity. */
 @RestController
 @Tag(name = "Transfers and holds")
 final class HoldController {
@@ -68,13 +66,13 @@ final class HoldController {
   CompletableFuture<ResponseEntity<HoldView>> placeHold(
       @PathVariable String id,
       @RequestBody NewHold body,
-      Caller caller,
+      Sender sender,
       HttpServletRequest request) {
     Duration life =
         body.expiresInSeconds == null
             ? Hold.DEFAULT_LIFE
             : Duration.ofSeconds(body.expiresInSeconds);
-    Memo memo = new Memo(body.reference, Caller.actor(caller));
+    Memo memo = sender.memo(body.reference);
     String location = AccountReply.location(request.getContextPath() + "/holds", id);
     return queue
         .submit(new Command.PlaceHold(id, new AccountId(body.accountId), body.amount, life, memo))
@@ -90,11 +88,10 @@ final class HoldController {
   CompletableFuture<ResponseEntity<HoldView>> captureHold(
       @PathVariable String id,
       @RequestBody(required = false) @Nullable HoldCapture body,
-      Caller caller) {
+      Sender sender) {
     HoldCapture asked = body == null ? new HoldCapture(null, null, null) : body;
     AccountId to = asked.to == null ? null : new AccountId(asked.to);
-    return end(
-        new Command.Capture(id, asked.amount, to, new Memo(asked.reference, Caller.actor(caller))));
+    return end(new Command.Capture(id, asked.amount, to, sender.memo(asked.reference)));
   }
 
   @Operation(summary = "Release a hold")
@@ -102,9 +99,9 @@ final class HoldController {
   CompletableFuture<ResponseEntity<HoldView>> voidHold(
       @PathVariable String id,
       @RequestBody(required = false) @Nullable HoldRelease body,
-      Caller caller) {
+      Sender sender) {
     String reference = body == null ? null : body.reference;
-    return end(new Command.VoidHold(id, new Memo(reference, Caller.actor(caller))));
+    return end(new Command.VoidHold(id, sender.memo(reference)));
   }
 
   @Operation(summary = "Read a hold")
@@ -140,7 +137,7 @@ final class HoldController {
         });
   }
 
-  private CompletableFuture<ResponseEntity<HoldView>> end(Command.OnHold ending) {
+  private CompletableFuture<ResponseEntity<HoldView>> end(Command.EndHold ending) {
     return queue
         .submit(ending)
         .thenApply(receipt -> AccountReply.status(200, receipt).body(HoldView.of(receipt)));

@@ -4,7 +4,10 @@ import java.math.BigDecimal;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.List;
 import org.balanceservice.account.AccountId;
 import org.balanceservice.account.Currency;
@@ -53,6 +56,21 @@ final class HoldRows {
         limit,
         account.value(),
         after);
+  }
+
+  /** Runs the trip. A damaged hold is left out, since it can't be released. */
+  static List<Hold> due(RoundTrip trip, AccountId account, Instant now, int limit) {
+    List<Hold> due = new ArrayList<>();
+    trip.query(
+            SELECT
+                + "h.account_id = ? and h.state = 'open' and h.expires_at <= ?"
+                + " order by h.account_id, h.state, h.expires_at limit ?",
+            new Named<Hold>("Hold").guarding("id", row -> due.add(of(row))),
+            account.value(),
+            now.atOffset(ZoneOffset.UTC),
+            limit)
+        .run();
+    return due;
   }
 
   private static Hold of(ResultSet row) throws SQLException {

@@ -6,6 +6,7 @@ public enum Locking {
   NONE(""),
   /** It waits for rows that another transaction holds, up to its pool's lock timeout. */
   WAIT(" for update"),
+  /** It passes such rows by, and waits only a moment for any other lock. */
   SKIP_HELD(" for update skip locked"),
   /** An uncommitted insert can't be seen or skipped, so this gives up on every absent account. */
   SKIP_HELD_AND_ABSENT(" for update skip locked");
@@ -14,5 +15,9 @@ public enum Locking {
 
   Locking(String clause) {
     this.clause = clause;
+  }
+
+  boolean skipsHeld() {
+    return this == SKIP_HELD || this == SKIP_HELD_AND_ABSENT;
   }
 }

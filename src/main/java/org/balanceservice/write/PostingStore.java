@@ -1,10 +1,8 @@
 package org.balanceservice.write;
 
-import com.google.common.base.Throwables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import java.math.BigDecimal;
-import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -15,23 +13,20 @@ import java.util.function.Function;
 import org.balanceservice.account.Account;
 import org.balanceservice.account.AccountId;
 import org.balanceservice.account.Command;
-import org.balanceservice.account.Command.OnAccount;
-import org.balanceservice.account.Command.OnHold;
-import org.balanceservice.account.Command.Transfer;
 import org.balanceservice.account.Currency;
 import org.balanceservice.account.Funds;
 import org.balanceservice.account.Hold;
 import org.balanceservice.account.Leg;
-import org.balanceservice.account.Replays;
+import org.balanceservice.account.Past.PastTransfer;
 import org.balanceservice.db.AccountRows;
 import org.balanceservice.db.Database;
 import org.balanceservice.db.Dialect;
 import org.balanceservice.db.RoundTrip;
 import org.balanceservice.db.Rows;
+import org.balanceservice.db.SqlFailure;
 import org.balanceservice.db.Transaction;
 import org.balanceservice.settings.BalanceSettings;
 import org.balanceservice.write.WorkingBooks.Line;
-import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
 /**
@@ -40,10 +35,6 @@ import org.springframework.stereotype.Component;
  */
 @Component
 public final class PostingStore {
-  /** Lock timeout, deadlock, serialisation failure and duplicate key, in both databases' codes. */
-  private static final Set<String> CONFLICTS =
-      Set.of("55P03", "HYT00", "40P01", "40001", "90131", "23505");
-
   private record NumberedLeg(String transfer, int number, Leg leg, Currency currency) {}
 
   private final String defaultCurrency;
@@ -56,16 +47,23 @@ public final class PostingStore {
 
   /** Whether a transaction failed because another writer held or created one of its rows. */
   public static boolean isConflict(Throwable failure) {
-    return Throwables.getCausalChain(failure).stream()
-        .anyMatch(
-            cause ->
-                cause instanceof SQLException sql
-                    && CONFLICTS.contains(String.valueOf(sql.getSQLState())));
+    SqlFailure kind = SqlFailure.of(failure);
+    return kind == SqlFailure.LOCKED || kind == SqlFailure.DUPLICATE;
   }
 
+  /** For bulk work, which may take its time. */
   public WorkingBooks open(
       Transaction transaction, List<? extends Command> commands, Locking locking) {
-    return new BooksReader(transaction, commands, defaultCurrency).read(locking);
+    return new BooksReader(
+            transaction, commands, defaultCurrency, DueHolds.all(dueHolds(transaction)))
+        .read(locking, Set.of());
+  }
+
+  WorkingBooks openForAGroup(
+      Transaction transaction, List<Command> commands, Locking locking, Set<AccountId> knownHeld) {
+    return new BooksReader(
+            transaction, commands, defaultCurrency, DueHolds.forAGroup(dueHolds(transaction)))
+        .read(locking, knownHeld);
   }
 
   /** Adds the statements. A creation that raced with another fails on a key when they run. */
@@ -107,12 +105,12 @@ public final class PostingStore {
         .column("version", "bigint", line -> line.posting().after().version())
         .text("kind", line -> line.posting().kind().label())
         .column("amount", dialect.amountType(), line -> line.posting().moved())
-        .text("reference", line -> line.memo().reference())
-        .text("actor", line -> line.memo().actor())
-        .text("idempotency_key", line -> WorkingBooks.keyOf(line.command()))
-        .text("fingerprint", line -> fingerprint(line.command()))
-        .text("transfer_id", line -> line.command() instanceof Transfer named ? named.id() : null)
-        .text("hold_id", line -> line.command() instanceof OnHold named ? named.holdId() : null)
+        .text("reference", line -> line.content().memo().reference())
+        .text("actor", line -> line.content().memo().actor())
+        .text("idempotency_key", line -> line.content().memo().key())
+        .text("fingerprint", line -> line.content().fingerprint())
+        .text("transfer_id", line -> line.subject().isTransfer() ? line.subject().id() : null)
+        .text("hold_id", line -> line.subject().isHold() ? line.subject().id() : null)
         .column("log_position", "bigint", line -> books.stamp.position())
         .time("changed_at", Line::time)
         .insertInto("account_history", trip);
@@ -120,14 +118,13 @@ public final class PostingStore {
 
   private void storeTransfers(RoundTrip trip, WorkingBooks books) {
     List<NumberedLeg> legs = new ArrayList<>();
-    for (Transfer transfer : books.newTransfers) {
-      Map<AccountId, Account> accounts =
-          Maps.uniqueIndex(
-              Objects.requireNonNull(books.transfers.get(transfer.id())).accounts(), Account::id);
+    for (String id : books.newTransfers) {
+      PastTransfer transfer = Objects.requireNonNull(books.transfer(id));
+      Map<AccountId, Account> accounts = Maps.uniqueIndex(transfer.accounts(), Account::id);
       for (int i = 0; i < transfer.legs().size(); i++) {
         Leg leg = transfer.legs().get(i);
         Funds payer = Objects.requireNonNull(accounts.get(leg.from())).requireFunds();
-        legs.add(new NumberedLeg(transfer.id(), i + 1, leg, payer.currency()));
+        legs.add(new NumberedLeg(id, i + 1, leg, payer.currency()));
       }
     }
     new Rows<>(legs)
@@ -188,9 +185,7 @@ public final class PostingStore {
         line.posting().after().funds(), () -> Funds.of(line.posting().currency(), BigDecimal.ZERO));
   }
 
-  private static @Nullable String fingerprint(Command command) {
-    return command instanceof OnAccount single && WorkingBooks.keyOf(single) != null
-        ? Replays.fingerprint(single)
-        : null;
+  private static DueHolds.Source dueHolds(Transaction transaction) {
+    return (account, now, limit) -> HoldRows.due(transaction.trip(), account, now, limit);
   }
 }

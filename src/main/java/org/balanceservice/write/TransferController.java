@@ -12,10 +12,10 @@ import org.balanceservice.account.AccountId;
 import org.balanceservice.account.Command;
 import org.balanceservice.account.Leg;
 import org.balanceservice.account.Memo;
+import org.balanceservice.account.Past.PastTransfer;
 import org.balanceservice.account.Problem;
 import org.balanceservice.account.Refusal;
-import org.balanceservice.account.Replays.PastTransfer;
-import org.balanceservice.api.Caller;
+import org.balanceservice.api.Sender;
 import org.balanceservice.db.SettledReads;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.ResponseEntity;
@@ -25,7 +25,7 @@ import org.springframework.web.bind.annotation.PutMapping;
 import org.springframework.web.bind.annotation.RequestBody;
 import org.springframework.web.bind.annotation.RestController;
 
-/** Moves money between accounts. The caller's name for a transfer is its idempotency key. */
+/** Moves money between accounts. A transfer's id is its identity. */
 @RestController
 @Tag(name = "Transfers and holds")
 final class TransferController {
@@ -47,17 +47,17 @@ final class TransferController {
   CompletableFuture<ResponseEntity<TransferView>> makeTransfer(
       @PathVariable String id,
       @RequestBody NewTransfer body,
-      Caller caller,
+      Sender sender,
       HttpServletRequest request) {
     List<Leg> legs = new ArrayList<>();
     for (NewLeg leg : body.legs) {
       try {
         legs.add(new Leg(new AccountId(leg.from), new AccountId(leg.to), leg.amount));
       } catch (Refusal refusal) {
-        throw refusal.about("Leg " + (legs.size() + 1));
+        throw refusal.about("Leg " + (legs.size() + 1)).atLeg(legs.size() + 1);
       }
     }
-    Memo memo = new Memo(body.reference, Caller.actor(caller));
+    Memo memo = sender.memo(body.reference);
     String location = AccountReply.location(request.getContextPath() + "/transfers", id);
     return queue
         .submit(new Command.Transfer(id, legs, memo))

@@ -7,7 +7,7 @@ import java.util.List;
 import org.balanceservice.account.AccountId;
 import org.balanceservice.account.Leg;
 import org.balanceservice.account.Memo;
-import org.balanceservice.account.Replays.PastTransfer;
+import org.balanceservice.account.Past.PastTransfer;
 import org.balanceservice.db.AccountRows;
 import org.balanceservice.db.RoundTrip;
 

@@ -11,7 +11,7 @@ import org.balanceservice.account.Account;
 import org.balanceservice.account.AccountId;
 import org.balanceservice.account.Currency;
 import org.balanceservice.account.Leg;
-import org.balanceservice.account.Replays.PastTransfer;
+import org.balanceservice.account.Past.PastTransfer;
 import org.jspecify.annotations.Nullable;
 
 /** A transfer as clients see it, with its accounts as it left them. */

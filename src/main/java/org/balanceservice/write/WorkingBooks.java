@@ -1,6 +1,7 @@
 package org.balanceservice.write;
 
 import com.google.common.collect.Comparators;
+import com.google.common.collect.Iterables;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -10,30 +11,33 @@ import java.util.Map;
 import java.util.Objects;
 import org.balanceservice.account.Account;
 import org.balanceservice.account.AccountId;
-import org.balanceservice.account.Books;
 import org.balanceservice.account.Command;
-import org.balanceservice.account.Command.OnAccount;
-import org.balanceservice.account.Command.OnHold;
 import org.balanceservice.account.Command.Transfer;
 import org.balanceservice.account.Currency;
 import org.balanceservice.account.Decision;
+import org.balanceservice.account.Funds;
 import org.balanceservice.account.Hold;
 import org.balanceservice.account.Kind;
 import org.balanceservice.account.Memo;
-import org.balanceservice.account.MoneyRules;
+import org.balanceservice.account.Past;
+import org.balanceservice.account.Past.PastTransfer;
 import org.balanceservice.account.Posting;
+import org.balanceservice.account.Problem;
 import org.balanceservice.account.Receipt;
 import org.balanceservice.account.Refusal;
 import org.balanceservice.account.Replays;
-import org.balanceservice.account.Replays.KeyUse;
-import org.balanceservice.account.Replays.PastTransfer;
+import org.balanceservice.account.Subject;
 import org.balanceservice.db.Dialect;
 import org.jspecify.annotations.Nullable;
 
 /** All that some commands name, as the {@link PostingStore} read it, and what they do to it. */
-public final class WorkingBooks implements Books {
+public final class WorkingBooks implements Past {
   /** A line of history that is yet to be stored. */
-  record Line(Command command, Posting posting, Memo memo, Instant time) {}
+  record Line(Subject subject, PastLine content, Instant time) {
+    Posting posting() {
+      return content.posting();
+    }
+  }
 
   /** An idempotency key belongs to one account. */
   record Key(AccountId account, String text) {}
@@ -42,45 +46,63 @@ public final class WorkingBooks implements Books {
   final Map<AccountId, Refusal> unreadable = new HashMap<>();
   final Map<AccountId, Instant> changedAt = new HashMap<>();
   final Map<String, Currency> currencies = new HashMap<>();
-  final Map<Key, List<KeyUse>> keys = new HashMap<>();
+  final Map<Key, List<PastLine>> keys = new HashMap<>();
+  final Map<String, PastLine> endings = new HashMap<>();
   final Named<PastTransfer> transfers = new Named<>("Transfer");
   final Named<Hold> holdsBefore = new Named<>("Hold");
 
   final Map<AccountId, Account> after = new LinkedHashMap<>();
   final Map<String, Hold> holdsAfter = new LinkedHashMap<>();
   final List<Line> lines = new ArrayList<>();
-  final List<Transfer> newTransfers = new ArrayList<>();
+  final List<String> newTransfers = new ArrayList<>();
 
   Dialect.Stamp stamp = new Dialect.Stamp(0, Instant.EPOCH);
   private final String defaultCurrency;
+  private final DueHolds dueHolds;
   private int applied;
 
-  WorkingBooks(String defaultCurrency) {
+  WorkingBooks(String defaultCurrency, DueHolds dueHolds) {
+    this.dueHolds = dueHolds;
     this.defaultCurrency = defaultCurrency;
   }
 
-  /** Replays or decides the command, and notes what it does. A {@link Refusal} leaves no trace. */
+  /**
+   * Replays or decides the command, and notes what it does. A {@link Refusal} leaves no trace of
+   * it. Holds that are due and stand in its way are released first.
+   */
   public Receipt apply(Command command) {
-    Receipt replay = replay(command);
-    if (replay != null) {
-      return replay;
+    Receipt replay = Replays.find(command, this);
+    while (replay == null) {
+      try {
+        return decide(command);
+      } catch (Refusal refusal) {
+        if (!releaseDueHolds(refusal)) {
+          throw refusal;
+        }
+      }
     }
-    Decision decision = MoneyRules.decide(command, this);
-    List<Posting> postings = decision.postings();
-    if (postings.isEmpty()) {
-      List<Account> unchanged = command.accounts().stream().map(this::account).toList();
-      return new Receipt(unchanged, decision.hold(), false, false);
-    }
-    List<Account> accounts = postings.stream().map(Posting::after).toList();
-    note(command, decision, accounts);
-    return new Receipt(accounts, decision.hold(), postings.get(0).kind() == Kind.CREATE, false);
+    return replay;
   }
 
   /** False if another transaction holds an account that the command needs. */
   public boolean hasAllOf(Command command) {
-    Hold hold = command instanceof OnHold named ? hold(named.holdId()) : null;
-    return command.accounts().stream().allMatch(this::has)
-        && (hold == null || command instanceof Command.PlaceHold || has(hold.account()));
+    return heldElsewhere(command) == null;
+  }
+
+  /** An account that the command needs, and another transaction holds. */
+  @Nullable AccountId heldElsewhere(Command command) {
+    Subject subject = command.subject();
+    Hold hold = subject.role() == Subject.Role.HOLD_TO_END ? hold(subject.id()) : null;
+    if (hold != null && !has(hold.account())) {
+      return hold.account();
+    }
+    return Iterables.find(command.accounts(), id -> !has(id), null);
+  }
+
+  /** Whether the refusal may be owed to due holds that this transaction had no room to release. */
+  boolean awaitsExpiry(Refusal refusal) {
+    AccountId account = blockedByHolds(refusal);
+    return account != null && dueHolds.mayHaveMore(account);
   }
 
   /** How many commands have changed something. */
@@ -117,31 +139,56 @@ public final class WorkingBooks implements Books {
     return stamp.now();
   }
 
-  static @Nullable String keyOf(Command command) {
-    return command instanceof OnAccount single ? single.conditions().idempotencyKey() : null;
+  @Override
+  public @Nullable PastTransfer transfer(String id) {
+    return transfers.get(id);
+  }
+
+  @Override
+  public @Nullable PastLine ending(String holdId) {
+    return endings.get(holdId);
+  }
+
+  @Override
+  public List<PastLine> linesWithKey(AccountId account, String spelling) {
+    // A line that can't be read may be this key's, so the account's fault comes first.
+    account(account);
+    return keys.getOrDefault(new Key(account, spelling), List.of());
   }
 
   private boolean has(AccountId id) {
     return before.containsKey(id) || unreadable.containsKey(id);
   }
 
-  private @Nullable Receipt replay(Command command) {
-    if (command instanceof Transfer transfer) {
-      PastTransfer past = transfers.get(transfer.id());
-      return past == null ? null : Replays.ofTransfer(transfer, past);
-    } else if (command instanceof OnHold named) {
-      Hold hold = hold(named.holdId());
-      return hold == null ? null : Replays.ofHold(named, hold);
+  private Receipt decide(Command command) {
+    Decision decision = command.decide(this);
+    List<Posting> postings = decision.postings();
+    if (postings.isEmpty()) {
+      List<Account> unchanged = command.accounts().stream().map(this::account).toList();
+      return new Receipt(unchanged, decision.hold(), false, false);
     }
-    OnAccount single = (OnAccount) command;
-    // A line that can't be read may be this key's, so the account's fault comes first.
-    account(single.id());
-    String key = keyOf(single);
-    List<KeyUse> uses = new ArrayList<>();
-    for (String spelling : key == null ? List.<String>of() : Replays.spellings(key)) {
-      uses.addAll(keys.getOrDefault(new Key(single.id(), spelling), List.of()));
+    List<Account> accounts = postings.stream().map(Posting::after).toList();
+    note(command, decision, accounts);
+    return new Receipt(accounts, decision.hold(), postings.get(0).kind() == Kind.CREATE, false);
+  }
+
+  /** Returns whether it has released any. */
+  private boolean releaseDueHolds(Refusal refusal) {
+    AccountId account = blockedByHolds(refusal);
+    int linesBefore = lines.size();
+    for (Hold hold : account == null ? List.<Hold>of() : dueHolds.take(account, now())) {
+      holdsBefore.put(hold.id(), hold);
+      decide(new Command.Expire(hold.id()));
     }
-    return uses.isEmpty() ? null : Replays.ofKey(single, uses);
+    return lines.size() > linesBefore;
+  }
+
+  private @Nullable AccountId blockedByHolds(Refusal refusal) {
+    AccountId id = refusal.account();
+    boolean aboutFunds =
+        refusal.problem() == Problem.INSUFFICIENT_FUNDS || refusal.problem() == Problem.OPEN_HOLDS;
+    Funds funds = aboutFunds && id != null ? account(id).funds() : null;
+    return funds != null && funds.held().signum() > 0 ? id : null;
   }
 
   private void note(Command command, Decision decision, List<Account> accounts) {
@@ -151,24 +198,31 @@ public final class WorkingBooks implements Books {
     for (Account account : accounts) {
       time = Comparators.max(time, changedAt.getOrDefault(account.id(), time));
     }
-    Memo memo = command.memo();
-    Hold hold = decision.hold();
-    if (hold != null) {
-      holdsAfter.put(hold.id(), hold);
-      memo = memo.reference() == null ? new Memo(hold.memo().reference(), memo.actor()) : memo;
-    }
+    Subject subject = command.subject();
+    boolean ends = subject.role() == Subject.Role.HOLD_TO_END;
+    Memo memo = ends ? requireHold(subject.id()).memoOfEnding(command.memo()) : command.memo();
+    String key = memo.key();
+    // Any other command has no name to be repeated under, or can be rebuilt from its own rows.
+    String fingerprint = ends || key != null ? command.identity(this).fingerprint() : null;
     for (Posting posting : decision.postings()) {
-      after.put(posting.after().id(), posting.after());
-      changedAt.put(posting.after().id(), time);
-      lines.add(new Line(command, posting, memo, time));
+      AccountId id = posting.after().id();
+      PastLine line = new PastLine(posting, memo, fingerprint);
+      after.put(id, posting.after());
+      changedAt.put(id, time);
+      lines.add(new Line(subject, line, time));
+      if (key != null) {
+        keys.put(new Key(id, key), List.of(line));
+      }
+      if (ends && posting.kind() != Kind.EXPIRE) {
+        endings.put(subject.id(), line);
+      }
     }
-    String key = keyOf(command);
-    if (key != null && command instanceof OnAccount single) {
-      KeyUse use = new KeyUse(decision.postings().get(0), memo, Replays.fingerprint(single));
-      keys.put(new Key(single.id(), key), List.of(use));
-    } else if (command instanceof Transfer transfer) {
+    if (decision.hold() != null) {
+      holdsAfter.put(subject.id(), decision.hold());
+    }
+    if (command instanceof Transfer transfer) {
       transfers.put(transfer.id(), new PastTransfer(transfer.legs(), memo, accounts));
-      newTransfers.add(transfer);
+      newTransfers.add(transfer.id());
     }
   }
 }

@@ -2,7 +2,10 @@ package org.balanceservice.write;
 
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
+import org.balanceservice.db.Database;
 import org.balanceservice.freshness.Freshness;
 import org.balanceservice.freshness.Time;
 import org.balanceservice.invalidation.Invalidator;
@@ -39,6 +42,11 @@ class WriteConfiguration {
   }
 
   @Bean
+  AccountSink accountWriter(Database database, PostingStore store) {
+    return new AccountWriter(new GroupTransaction(database, store), Time.SYSTEM);
+  }
+
+  @Bean
   WriteQueue writeQueue(
       @Qualifier("writer") ThreadPoolTaskExecutor writer,
       Freshness freshness,
@@ -48,10 +56,13 @@ class WriteConfiguration {
       BalanceSettings settings,
       WriteCounts counts,
       Spans spans) {
-    return new WriteQueue(
+    WritePath path =
         new WritePath(
-            freshness, sink, tiers, invalidator, settings.cache().onWrite(), Time.SYSTEM, counts),
-        writer,
-        spans);
+            freshness, sink, tiers, invalidator, settings.cache().onWrite(), Time.SYSTEM, counts);
+    Executor afterAPause =
+        CompletableFuture.delayedExecutor(
+            WriteQueue.PAUSE.toNanos(), TimeUnit.NANOSECONDS, Runnable::run);
+    return new WriteQueue(
+        path::write, WriteQueue.placesThatFitTheHeap(), writer, afterAPause, Time.SYSTEM, spans);
   }
 }

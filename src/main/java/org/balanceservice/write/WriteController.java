@@ -15,8 +15,8 @@ import org.balanceservice.account.Memo;
 import org.balanceservice.account.Preconditions;
 import org.balanceservice.account.Problem;
 import org.balanceservice.account.Versions;
-import org.balanceservice.api.Caller;
 import org.balanceservice.api.KeyRequired;
+import org.balanceservice.api.Sender;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.DeleteMapping;
@@ -58,7 +58,7 @@ final class WriteController {
       @PathVariable AccountId id,
       Preconditions given,
       @RequestBody NewBalance body,
-      Caller caller,
+      Sender sender,
       HttpServletRequest request) {
     if (body.accountId != null && !body.accountId.equals(id.value())) {
       throw Problem.INVALID_BODY.because(
@@ -69,9 +69,8 @@ final class WriteController {
             ? given
             : new Preconditions(
                 Objects.requireNonNullElse(given.ifMatch(), Versions.ANY).only(body.version),
-                given.ifNoneMatch(),
-                given.idempotencyKey());
-    Memo memo = new Memo(body.reference, Caller.actor(caller));
+                given.ifNoneMatch());
+    Memo memo = sender.memo(body.reference);
     return queue
         .submit(
             new Command.SetBalance(
@@ -83,11 +82,11 @@ final class WriteController {
   @PostMapping("/balance/{id}/adjustments")
   CompletableFuture<ResponseEntity<Account>> adjustBalance(
       @PathVariable AccountId id,
-      @KeyRequired Preconditions conditions,
+      Preconditions conditions,
+      @KeyRequired Sender sender,
       @RequestBody Adjustment body,
-      Caller caller,
       HttpServletRequest request) {
-    Memo memo = new Memo(body.reference, Caller.actor(caller));
+    Memo memo = sender.memo(body.reference);
     return queue
         .submit(new Command.Adjust(id, body.amount, body.currency, conditions, memo))
         .thenApply(AccountReply.to(request));
@@ -97,9 +96,9 @@ final class WriteController {
   @ApiResponse(responseCode = "204")
   @DeleteMapping("/balance/{id}")
   CompletableFuture<ResponseEntity<Void>> deleteAccount(
-      @PathVariable AccountId id, Preconditions conditions, Caller caller) {
+      @PathVariable AccountId id, Preconditions conditions, Sender sender) {
     return queue
-        .submit(new Command.Delete(id, conditions, new Memo(null, Caller.actor(caller))))
+        .submit(new Command.Delete(id, conditions, sender.memo(null)))
         .thenApply(receipt -> AccountReply.status(204, receipt).build());
   }
 }

@@ -5,6 +5,7 @@ import java.util.concurrent.CompletableFuture;
 import org.balanceservice.account.Account;
 import org.balanceservice.account.AccountId;
 import org.balanceservice.account.Command;
+import org.balanceservice.db.Outage;
 import org.balanceservice.freshness.Freshness;
 import org.balanceservice.freshness.Lease;
 import org.balanceservice.freshness.Settlement;
@@ -57,8 +58,12 @@ public final class WritePath {
     long committedAt = time.nanos();
     counts.committed.add(commit.applied());
 
+    if (commit.changed().isEmpty() && commit.results().stream().noneMatch(Result::showsTheBooks)) {
+      return CompletableFuture.completedFuture(commit.results());
+    }
     CompletableFuture<Settlement.Outcome> settled = lease.epoch().settlement().settle();
     return settled
+        .exceptionallyCompose(lost -> CompletableFuture.failedFuture(Outage.unknownOutcome()))
         .thenCombine(cleanRedis(commit.changed(), lease, settled), (outcome, cleaned) -> outcome)
         .thenApply(
             outcome -> {

@@ -80,7 +80,7 @@ final class BankModel {
     } else if (command instanceof Command.Expire expire) {
       open.computeIfPresent(expire.holdId(), (id, hold) -> now >= hold.end ? null : hold);
     } else {
-      Reservation hold = open.remove(((Command.OnHold) command).holdId());
+      Reservation hold = open.remove(((Command.EndHold) command).holdId());
       require(hold != null && now < hold.end);
       if (command instanceof Command.Capture capture) {
         long amount = capture.amount() == null ? hold.amount : capture.amount().longValueExact();

@@ -19,7 +19,7 @@ public final class MemoryBooks implements Books {
 
   /** Decides the command and keeps what it does. */
   public Decision apply(Command command) {
-    Decision decision = MoneyRules.decide(command, this);
+    Decision decision = command.decide(this);
     decision.postings().forEach(posting -> put(posting.after()));
     if (decision.hold() != null) {
       holds.put(decision.hold().id(), decision.hold());

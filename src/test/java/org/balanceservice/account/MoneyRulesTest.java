@@ -75,7 +75,7 @@ class MoneyRulesTest {
           random.nextInt(4) == 0
               ? Versions.ANY.only(books.account(id).version() - random.nextInt(2))
               : null;
-      Preconditions conditions = new Preconditions(ifMatch, null, null);
+      Preconditions conditions = new Preconditions(ifMatch, null);
       try {
         apply(
             switch (random.nextInt(3)) {

@@ -26,18 +26,22 @@ class ReplaysTest {
                 adjust("-10", null, NONE),
                 adjust("10", "", NONE),
                 adjust("10", "r", NONE),
-                adjust("10", null, new Preconditions(one, null, null)),
-                adjust("10", null, new Preconditions(null, one, null)),
-                adjust("10", null, new Preconditions(Versions.ANY, null, null))))
-        .extracting(Replays::fingerprint)
+                adjust("10", null, new Preconditions(one, null)),
+                adjust("10", null, new Preconditions(null, one)),
+                adjust("10", null, new Preconditions(Versions.ANY, null))))
+        .extracting(ReplaysTest::fingerprint)
         .doesNotHaveDuplicates();
   }
 
   /** Fingerprints are stored, so a new recipe would refuse the retries that span an upgrade. */
   @Test
   void theFingerprintsRecipeIsFixed() {
-    Preconditions conditions = new Preconditions(Versions.ANY.only(3), null, "k");
-    assertThat(Replays.fingerprint(adjust("-5.00", "r", conditions))).isEqualTo("cc788eb9bbdebdc3");
+    Preconditions conditions = new Preconditions(Versions.ANY.only(3), null);
+    assertThat(fingerprint(adjust("-5.00", "r", conditions))).isEqualTo("cc788eb9bbdebdc3");
+  }
+
+  private static String fingerprint(Command command) {
+    return command.identity(new MemoryBooks()).fingerprint();
   }
 
   private static Command.OnAccount adjust(

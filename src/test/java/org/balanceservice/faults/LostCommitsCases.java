@@ -38,7 +38,8 @@ class LostCommitsCases {
     answered(() -> writer.put(untouched, "100.00"));
     answered(() -> writer.put(deleted, "0.00"));
     Runnable loss = preparation.get();
-    answered(() -> writer.adjust(debited, "800.00", "credit")).expect(200);
+    String lostTag =
+        answered(() -> writer.adjust(debited, "800.00", "credit")).expect(200).header("ETag");
     answered(() -> writer.put(untouched, "900.00"));
     answered(() -> writer.put(created, "900.00"));
     answered(() -> writer.with("Idempotency-Key", "deletion").delete(deleted)).expect(204);
@@ -53,6 +54,12 @@ class LostCommitsCases {
     Answer debit = answered(() -> writer.adjust(debited, "-30.00", "debit")).expect(200);
     assertThat(debit.version()).isEqualTo(2);
     requireEverywhere(debited, "70.00");
+    for (Api api : apis) {
+      answered(() -> api.with("If-None-Match", lostTag).get(debited)).expect(200);
+      answered(() -> api.with("If-None-Match", debit.header("ETag")).get(debited)).expect(304);
+      answered(() -> api.with("If-Match", lostTag).get(debited)).expect(412);
+      answered(() -> api.with("If-Match", lostTag).put(debited, "1.00")).expect(412);
+    }
     requireEverywhere(untouched, "100.00");
     requireEverywhere(created, null);
     requireEverywhere(deleted, "0.00");

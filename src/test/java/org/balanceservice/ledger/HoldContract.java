@@ -101,7 +101,7 @@ interface HoldContract extends OnALedger {
     refused(hold(api(), id, account, "10.01"), Problem.INSUFFICIENT_FUNDS);
     refused(hold(api(), id, account, "-1"), Problem.NEGATIVE_AMOUNT);
     refused(hold(api(), id, "nobody", "1"), Problem.ACCOUNT_NOT_FOUND);
-    refused(hold(api(), ".x", account, "1"), Problem.INVALID_HOLD_ID);
+    refused(hold(api(), "-1", account, "1"), Problem.INVALID_HOLD_ID);
     for (long life : List.of(0L, -1L, Long.MAX_VALUE)) {
       refused(
           send(

@@ -40,7 +40,9 @@ record Ledger(List<ServiceContext> instances, JdbcTemplate sql, String bypass)
     return instances.get(n % instances.size()).api().withKey(key("ops"));
   }
 
-  /** {@code shop} and {@code till} may adjust, and {@code clerk} may read. */
+  /**
+   * {@code desk} may write, {@code shop} and {@code till} may adjust, and {@code clerk} may read.
+   */
   Api as(String caller) {
     return instances.get(0).api().withKey(key(caller));
   }
@@ -64,6 +66,7 @@ record Ledger(List<ServiceContext> instances, JdbcTemplate sql, String bypass)
         .set("server.address", "127.0.0.1")
         .set("balance.lease", "3s")
         .set("balance.callers.admin", "ops:ops" + SECRET)
+        .set("balance.callers.write", "desk:desk" + SECRET)
         .set("balance.callers.adjust", "shop:shop%1$s,till:till%1$s".formatted(SECRET))
         .set("balance.callers.read", "clerk:clerk" + SECRET);
   }

@@ -6,6 +6,8 @@ class LedgerOnH2IT
     implements TermsContract,
         TransferContract,
         HoldContract,
+        DueHoldsContract,
+        EveryWriteContract,
         IdContract,
         RaceContract,
         ReportContract,

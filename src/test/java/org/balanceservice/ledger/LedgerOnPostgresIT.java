@@ -6,6 +6,8 @@ class LedgerOnPostgresIT
     implements TermsContract,
         TransferContract,
         HoldContract,
+        DueHoldsContract,
+        EveryWriteContract,
         IdContract,
         RaceContract,
         ReportContract,

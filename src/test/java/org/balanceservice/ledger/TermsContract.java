@@ -147,7 +147,7 @@ interface TermsContract extends OnALedger {
 
     Answer frozen =
         api().with("If-Match", "\"1\"").send("PATCH", "/balance/" + id, freeze).expect(200);
-    assertThat(frozen.header("ETag")).isEqualTo("\"2\"");
+    assertThat(frozen.header("ETag")).matches("\"2-[0-9a-f]+\"");
     assertThat(field(patch(id, "{'creditLimit':5}").json(), "creditLimit", "frozen"))
         .isEqualTo("5.00 true");
   }

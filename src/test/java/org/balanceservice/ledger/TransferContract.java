@@ -130,8 +130,8 @@ interface TransferContract extends OnALedger {
     refused(
         transfer(api(), newId(), Collections.nCopies(101, leg).toArray(String[]::new)),
         Problem.INVALID_BODY);
-    refused(transfer(api(), "-x", leg), Problem.INVALID_TRANSFER_ID);
-    refused(get("/transfers/" + "x".repeat(65)), Problem.INVALID_TRANSFER_ID);
+    refused(transfer(api(), "-1", leg), Problem.INVALID_TRANSFER_ID);
+    refused(get("/transfers/" + "x".repeat(129)), Problem.INVALID_TRANSFER_ID);
     refused(transfer(api(), "x?dryRun=true", leg), Problem.INVALID_PARAMETER);
     refused(transfer(ledger().as("clerk"), newId(), leg), Problem.INSUFFICIENT_SCOPE);
 

@@ -58,15 +58,15 @@ final class Churn implements Workload {
       return List.of(dice.recent(keyed));
     } else if (dice.chance(0.15)) {
       Versions none = new Versions(false, List.of());
-      return List.of(world.database().newBalance(id, new Preconditions(none, null, null)));
+      return List.of(world.database().newBalance(id, new Preconditions(none, null), Memo.NONE));
     } else if (dice.chance(deletions)) {
       return deletion(id);
     }
-    Preconditions once = new Preconditions(null, null, "key" + keyed.size());
+    Memo once = new Memo(null, null, "key" + keyed.size());
     keyed.add(
         dice.chance(0.2)
-            ? new Command.Adjust(id, BigDecimal.ONE, null, once, Memo.NONE)
-            : world.database().newBalance(id, once));
+            ? new Command.Adjust(id, BigDecimal.ONE, null, Preconditions.NONE, once)
+            : world.database().newBalance(id, Preconditions.NONE, once));
     return List.of(keyed.get(keyed.size() - 1));
   }
 }

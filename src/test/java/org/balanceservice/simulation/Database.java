@@ -57,9 +57,9 @@ public final class Database {
   }
 
   /** Sets an amount that no other version has, on this timeline or another. */
-  public Command newBalance(AccountId id, Preconditions conditions) {
+  public Command newBalance(AccountId id, Preconditions conditions, Memo memo) {
     BigDecimal amount = BigDecimal.valueOf(1 + world.dice.below(Integer.MAX_VALUE));
-    return new Command.SetBalance(id, amount, null, null, null, conditions, Memo.NONE);
+    return new Command.SetBalance(id, amount, null, null, null, conditions, memo);
   }
 
   /** Gives the accounts new balances in one transaction, which no instance takes part in. */
@@ -85,7 +85,9 @@ public final class Database {
 
   /** Ends a transaction that gives the accounts new balances. */
   public void commit(long position, AccountId... ids) {
-    commit(position, List.of(ids).stream().map(id -> newBalance(id, Preconditions.NONE)).toList());
+    commit(
+        position,
+        List.of(ids).stream().map(id -> newBalance(id, Preconditions.NONE, Memo.NONE)).toList());
   }
 
   public Commit commit(long position, List<Command> commands) {

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import org.balanceservice.account.AccountId;
+import org.balanceservice.account.Memo;
 import org.balanceservice.account.Preconditions;
 import org.balanceservice.account.Refusal;
 import org.balanceservice.freshness.Epoch;
@@ -130,7 +131,7 @@ public final class Node {
 
   /** Commits a new balance. The result is its acknowledgement. */
   public CompletableFuture<?> write(AccountId id) {
-    return writes.write(List.of(world.database().newBalance(id, Preconditions.NONE)));
+    return writes.write(List.of(world.database().newBalance(id, Preconditions.NONE, Memo.NONE)));
   }
 
   /** The member rows as the database has them now. */

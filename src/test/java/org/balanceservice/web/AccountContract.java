@@ -30,7 +30,7 @@ interface AccountContract {
 
     Answer created = api().put(id, "100").expect(201);
     assertThat(created.header("Location")).isEqualTo("/balance/" + id);
-    assertThat(created.header("ETag")).isEqualTo("\"1\"");
+    assertThat(created.header("ETag")).matches("\"1-[0-9a-f]+\"");
     assertThat(api().get(id).tier()).isEqualTo("database");
 
     Answer read = api().get(id).expect(200);
@@ -41,7 +41,7 @@ interface AccountContract {
                 "{'accountId':'%s','balance':'100.00','currency':'CNY','version':1,".formatted(id)
                     + "'available':'100.00','held':'0.00','creditLimit':'0.00','frozen':false}"));
     assertThat(read.tier()).isEqualTo("near");
-    assertThat(read.header("ETag")).isEqualTo("\"1\"");
+    assertThat(read.header("ETag")).matches("\"1-[0-9a-f]+\"");
     assertThat(read.header("Content-Type")).isEqualTo("application/json");
     assertThat(read.header("Cache-Control")).isEqualTo("private, no-cache");
     assertThat(read.header("Age")).isNull();

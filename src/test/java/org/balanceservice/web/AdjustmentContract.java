@@ -23,7 +23,7 @@ interface AdjustmentContract {
     String id = open(api(), "0.10");
     Answer credit = api().adjust(id, "0.20", "credit").expect(200);
     assertThat(credit.balance()).isEqualTo("0.30");
-    assertThat(credit.header("ETag")).isEqualTo("\"2\"");
+    assertThat(credit.header("ETag")).matches("\"2-[0-9a-f]+\"");
     assertThat(credit.header(REPLAYED)).isNull();
     refused(api().adjust(id, "-0.31", "debit"), Problem.INSUFFICIENT_FUNDS);
     refused(api().adjust(id, "0.00", "nothing"), Problem.ZERO_AMOUNT);

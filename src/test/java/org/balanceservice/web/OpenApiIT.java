@@ -284,6 +284,7 @@ class OpenApiIT {
           new Exchange(STATUS, until(429, () -> monitor.send("GET", "/admin/status")));
       case OVERLOADED -> new Exchange(WARM_UP, tooManyWarmUps());
       case ACCOUNT_BUSY -> new Exchange(PUT, whileLocked(id, () -> api.put(id, "2")));
+      case DATABASE_REFUSED -> new Exchange(DELETE, deletingAReferencedAccount());
       case INVALID_TRANSFER_ID -> exchange(TRANSFER, "-1", leg(id, "b", "1"));
       case INVALID_HOLD_ID -> exchange(VOID, "-1", "{}");
       case TRANSFER_NOT_FOUND -> exchange("GET /transfers/{id}", id, "");
@@ -328,6 +329,13 @@ class OpenApiIT {
     Answer shed = until(503, warmUp);
     until(202, warmUp);
     return shed;
+  }
+
+  private static Answer deletingAReferencedAccount() {
+    String id = open(api, "0");
+    database.sql().execute("create table orders (account varchar references account)");
+    database.sql().update("insert into orders values (?)", id);
+    return api.delete(id);
   }
 
   private static Answer whileLocked(String id, Supplier<Answer> request) throws SQLException {

@@ -66,7 +66,10 @@ class RequestsIT {
     Answer replayed = client.adjust(spelt, "-2", "once").expect(200);
 
     assertThat(created.header("Location")).isEqualTo("/balance/" + id);
-    assertThat(created.headers().allValues("ETag")).containsExactly("\"1\"");
+    assertThat(created.headers().allValues("ETag"))
+        .singleElement()
+        .asString()
+        .matches("\"1-[0-9a-f]+\"");
     assertThat(adjusted.balance()).isEqualTo("3.00");
     assertThat(adjusted.body()).isEqualTo(replayed.body()).isEqualTo(api.get(id).body());
     assertThat(replayed.header("Idempotent-Replayed")).isEqualTo("true");

@@ -8,8 +8,8 @@ import org.balanceservice.account.Account;
 import org.balanceservice.account.Command;
 import org.balanceservice.account.Currency;
 import org.balanceservice.account.Hold;
+import org.balanceservice.account.Past.PastTransfer;
 import org.balanceservice.account.Refusal;
-import org.balanceservice.account.Replays.PastTransfer;
 import org.balanceservice.db.Dialect;
 import org.balanceservice.write.AccountSink.Accepted;
 import org.balanceservice.write.AccountSink.Commit;
@@ -20,7 +20,10 @@ import org.balanceservice.write.AccountSink.Result;
 public final class MemoryBooks {
   private static final Currency CURRENCY = new Currency("CNY", 2);
 
-  private final WorkingBooks books = new WorkingBooks(CURRENCY.code());
+  /** Only a command of its own expires a hold here, so that the bank hears of each ending. */
+  private final WorkingBooks books =
+      new WorkingBooks(CURRENCY.code(), DueHolds.all((id, now, limit) -> List.of()));
+
   private final Map<String, Hold> holds = new HashMap<>();
   private final Map<String, PastTransfer> transfers = new HashMap<>();
 
@@ -32,6 +35,7 @@ public final class MemoryBooks {
     next.books.before.putAll(books.before);
     next.books.before.putAll(books.after);
     next.books.keys.putAll(books.keys);
+    next.books.endings.putAll(books.endings);
     next.holds.putAll(holds);
     next.transfers.putAll(transfers);
     return next;
@@ -42,7 +46,7 @@ public final class MemoryBooks {
     transfers.forEach(books.transfers::put);
     List<Result> results = commands.stream().map(this::decide).toList();
     holds.putAll(books.holdsAfter);
-    books.newTransfers.forEach(made -> transfers.put(made.id(), books.transfers.get(made.id())));
+    books.newTransfers.forEach(id -> transfers.put(id, books.transfer(id)));
     return new Commit(results, List.copyOf(books.after.values()), books.applied());
   }
 

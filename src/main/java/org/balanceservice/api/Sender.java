@@ -1,0 +1,14 @@
+package org.balanceservice.api;
+
+import org.balanceservice.account.Memo;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Who sent a write, and its {@code Idempotency-Key}. A controller gets it by declaring a parameter
+ * of this type. One that declares none refuses a key.
+ */
+public record Sender(@Nullable String actor, @Nullable String key) {
+  public Memo memo(@Nullable String reference) {
+    return new Memo(reference, actor, key);
+  }
+}

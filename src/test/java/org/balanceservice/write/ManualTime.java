@@ -1,0 +1,29 @@
+package org.balanceservice.write;
+
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import org.balanceservice.freshness.Time;
+
+/** A clock that moves only when a test moves it. */
+final class ManualTime implements Time {
+  private long nanos;
+
+  void pass(Duration duration) {
+    nanos += duration.toNanos();
+  }
+
+  @Override
+  public long nanos() {
+    return nanos;
+  }
+
+  @Override
+  public long millis() {
+    return nanos / 1_000_000;
+  }
+
+  @Override
+  public boolean await(CompletableFuture<?> event, long deadline) {
+    return event.isDone();
+  }
+}
