@@ -64,7 +64,7 @@ class PgBouncerIT {
 
   @Test
   void anUpgradeAndEveryKindOfWorkLeaveNothingOnASharedConnection() throws SQLException {
-    TestDatabase database = Release.onPostgres(server);
+    TestDatabase database = Release.FORMAT_1.onPostgres(server);
     Setup setup = Setup.of(pooler.to(database));
     try (ServiceContext a = setup.start();
         ServiceContext b = setup.start()) {

@@ -19,12 +19,22 @@ import org.springframework.core.io.ClassPathResource;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
-/** What the release with storage format 1 stored and answered. Its folder's README says how. */
-public final class Release {
-  private Release() {}
+/** What a release stored and answered. The README in its folder says how. */
+public enum Release {
+  FORMAT_1("format-1/", "database.sql"),
+  FORMAT_2("format-2/", "database.sql.gz");
+
+  private final String folder;
+  private final String dump;
+
+  Release(String folder, String dump) {
+    this.folder = folder;
+    this.dump = dump;
+  }
 
   /** One request to the release, and its answer. */
   record Exchange(
+      String caller,
       String method,
       String path,
       String body,
@@ -34,7 +44,7 @@ public final class Release {
       JsonNode answer) {
 
     Answer repeat(Api api, String spellingOfKey) {
-      Api keyed = api.with("Idempotency-Key", spellingOfKey);
+      Api keyed = spellingOfKey == null ? api : api.with("Idempotency-Key", spellingOfKey);
       Api client = ifMatch == null ? keyed : keyed.with("If-Match", ifMatch);
       return body == null ? client.send(method, path) : client.send(method, path, body);
     }
@@ -52,33 +62,38 @@ public final class Release {
   }
 
   /** A new database on this server, as the release left it. */
-  public static TestDatabase onPostgres(PostgresServer server) {
+  public TestDatabase onPostgres(PostgresServer server) {
     TestDatabase database = server.newDatabase();
-    database.sql().execute(text("postgresql/database.sql"));
+    database.sql().execute(new String(bytes("postgresql/" + dump), UTF_8));
     return database;
   }
 
-  static Dependency onH2() {
+  Dependency onH2() {
     Path directory = Cleanup.temporaryDirectory("h2");
     Unchecked.run(
-        () -> {
-          try (InputStream file =
-              new GZIPInputStream(file("h2/balance.mv.db.gz").getInputStream())) {
-            Files.copy(file, directory.resolve("balance.mv.db"));
-          }
-        });
+        () -> Files.write(directory.resolve("balance.mv.db"), bytes("h2/balance.mv.db.gz")));
     return Setup.h2In(directory);
   }
 
-  static List<Exchange> exchanges(String name) {
-    return text(name).lines().map(l -> JsonMapper.shared().readValue(l, Exchange.class)).toList();
+  List<Exchange> exchanges(String name) {
+    return lines(name, Exchange.class);
   }
 
-  private static String text(String name) {
-    return Unchecked.get(() -> file(name).getContentAsString(UTF_8));
+  /** A file with one JSON value on each line. */
+  <V> List<V> lines(String name, Class<V> type) {
+    return new String(bytes(name), UTF_8)
+        .lines()
+        .map(line -> JsonMapper.shared().readValue(line, type))
+        .toList();
   }
 
-  private static ClassPathResource file(String name) {
-    return new ClassPathResource("upgrade/format-1/" + name);
+  private byte[] bytes(String name) {
+    return Unchecked.get(
+        () -> {
+          try (InputStream file =
+              new ClassPathResource("upgrade/" + folder + name).getInputStream()) {
+            return (name.endsWith(".gz") ? new GZIPInputStream(file) : file).readAllBytes();
+          }
+        });
   }
 }

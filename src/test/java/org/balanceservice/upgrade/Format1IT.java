@@ -18,34 +18,17 @@ import org.junit.jupiter.api.Test;
 import org.springframework.jdbc.core.JdbcTemplate;
 import tools.jackson.databind.JsonNode;
 
-/** Today's code opens what the release stored. */
-class UpgradeIT {
+/** Today's code opens what the release with storage format 1 stored. */
+class Format1IT {
   @Test
   void onH2() {
-    opens(Release.onH2(), "h2");
+    opens(Release.FORMAT_1.onH2(), "h2");
   }
 
   @Test
   void onPostgresOnceNoReleasedInstanceRenewsItsRow() throws InterruptedException {
-    try (TestDatabase database = Release.onPostgres(PostgresServer.shared())) {
-      var heartbeat = Executors.newSingleThreadScheduledExecutor();
-      JdbcTemplate released = database.sql();
-      var beats =
-          heartbeat.scheduleWithFixedDelay(
-              () -> released.update("update member set ticket = nextval('ticket')"),
-              0,
-              100,
-              TimeUnit.MILLISECONDS);
-      try {
-        assertThatThrownBy(() -> Setup.of(database).start().close())
-            .hasStackTraceContaining("still running");
-        assertThat(beats.isDone()).as("a beat of the release failed").isFalse();
-        assertThat(database.number("select max(version::int) from flyway_schema_history"))
-            .isEqualTo(2);
-      } finally {
-        heartbeat.shutdown();
-      }
-      assertThat(heartbeat.awaitTermination(1, TimeUnit.MINUTES)).isTrue();
+    try (TestDatabase database = Release.FORMAT_1.onPostgres(PostgresServer.shared())) {
+      refusesToMigrateDuring(database, "update member set ticket = nextval('ticket')", 2);
 
       opens(database, "postgresql");
 
@@ -54,9 +37,29 @@ class UpgradeIT {
     }
   }
 
+  /** Runs the statement again and again, as a released instance does to renew its lease. */
+  static void refusesToMigrateDuring(TestDatabase database, String beat, int lastMigration)
+      throws InterruptedException {
+    var heartbeat = Executors.newSingleThreadScheduledExecutor();
+    JdbcTemplate released = database.sql();
+    var beats =
+        heartbeat.scheduleWithFixedDelay(
+            () -> released.update(beat), 0, 100, TimeUnit.MILLISECONDS);
+    try {
+      assertThatThrownBy(() -> Setup.of(database).start().close())
+          .hasStackTraceContaining("still running");
+      assertThat(beats.isDone()).as("a beat of the release failed").isFalse();
+      assertThat(database.number("select max(version::int) from flyway_schema_history"))
+          .isEqualTo(lastMigration);
+    } finally {
+      heartbeat.shutdown();
+    }
+    assertThat(heartbeat.awaitTermination(1, TimeUnit.MINUTES)).isTrue();
+  }
+
   private static void opens(Dependency database, String engine) {
-    List<Exchange> reads = Release.exchanges(engine + "/reads.jsonl");
-    List<Exchange> writes = Release.exchanges(engine + "/keyed-writes.jsonl");
+    List<Exchange> reads = Release.FORMAT_1.exchanges(engine + "/reads.jsonl");
+    List<Exchange> writes = Release.FORMAT_1.exchanges(engine + "/keyed-writes.jsonl");
     assertThat(reads).hasSizeGreaterThanOrEqualTo(28);
     assertThat(writes).hasSize(18);
     try (ServiceContext service = Setup.of(database).start()) {
@@ -79,7 +82,7 @@ class UpgradeIT {
     }
   }
 
-  private static void answersAsReleased(Api api, Exchange read) {
+  static void answersAsReleased(Api api, Exchange read) {
     Answer now = api.send("GET", read.path()).expect(read.status());
     assertThat(covers(now.json(), read.answer()))
         .as("%s was %s and is %s", read.path(), read.answer(), now.body())

@@ -1,0 +1,83 @@
+package org.balanceservice.upgrade;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.balanceservice.web.Client.json;
+import static org.balanceservice.web.Client.refused;
+
+import java.util.List;
+import org.balanceservice.account.Problem;
+import org.balanceservice.read.Waits;
+import org.balanceservice.testing.Answer;
+import org.balanceservice.testing.Api;
+import org.balanceservice.testing.Dependency;
+import org.balanceservice.testing.PostgresServer;
+import org.balanceservice.testing.ServiceContext;
+import org.balanceservice.testing.Setup;
+import org.balanceservice.testing.TestDatabase;
+import org.balanceservice.upgrade.Release.Exchange;
+import org.junit.jupiter.api.Test;
+
+/** Today's code opens what the release with storage format 2 stored. */
+class Format2IT {
+  private static final Release RELEASE = Release.FORMAT_2;
+
+  @Test
+  void onH2() {
+    opens(RELEASE.onH2(), "h2");
+  }
+
+  @Test
+  void onPostgresOnceNoReleasedInstanceRenewsItsRow() throws InterruptedException {
+    try (TestDatabase database = RELEASE.onPostgres(PostgresServer.shared())) {
+      Format1IT.refusesToMigrateDuring(
+          database, "update member_report set ticket = nextval('ticket')", 3);
+      opens(database, "postgresql");
+    }
+  }
+
+  private static void opens(Dependency database, String engine) {
+    List<Exchange> reads = RELEASE.exchanges(engine + "/reads.jsonl");
+    List<Exchange> writes = RELEASE.exchanges(engine + "/writes.jsonl");
+    assertThat(reads).hasSize(22);
+    assertThat(writes).hasSize(24);
+    Setup setup =
+        Setup.of(database)
+            .set("server.address", "127.0.0.1")
+            .set("balance.callers.admin", "ops:" + key("ops"))
+            .set("balance.callers.adjust", "shop:" + key("shop"));
+    try (ServiceContext service = setup.start()) {
+      Api ops = service.api().withKey(key("ops"));
+      Api shop = service.api().withKey(key("shop"));
+      reads.forEach(read -> Format1IT.answersAsReleased(ops, read));
+
+      writes.forEach(write -> isReplayed(service.api().withKey(key(write.caller())), write));
+      String parcel = json("{'amount':'30','to':'seller','reference':'parcel %d'}");
+      String capture = "/holds/part/capture";
+      refused(shop.send("POST", capture, parcel.formatted(2)), Problem.HOLD_ENDED);
+      refused(ops.send("POST", capture, parcel.formatted(1)), Problem.HOLD_ENDED);
+      refused(shop.send("POST", "/holds/voided/void"), Problem.HOLD_ENDED);
+      refused(shop.adjust("buyer", "-3", "long"), Problem.IDEMPOTENCY_KEY_REUSED);
+      reads.forEach(read -> Format1IT.answersAsReleased(ops, read));
+
+      Waits.until(() -> ops.send("GET", "/holds/due").body().contains("expired"));
+      ops.put("auth0%7C" + "f".repeat(122), "1").expect(201);
+      shop.send("POST", "/holds/open/capture", json("{'to':'seller'}")).expect(200);
+      assertThat(ops.get("seller").balance()).isEqualTo("134.50");
+      assertThat(ops.send("POST", "/admin/audit").expect(200).json().required("faults")).isEmpty();
+    }
+  }
+
+  private static void isReplayed(Api api, Exchange write) {
+    Answer now = write.repeat(api, write.key());
+    String what = "%s %s: %s".formatted(write.method(), write.path(), now.body());
+    assertThat(now.status()).as(what).isEqualTo(write.status());
+    assertThat(now.header("Idempotent-Replayed")).as(what).isEqualTo("true");
+    if (write.status() != 204) {
+      assertThat(now.json()).as(what).isEqualTo(write.answer());
+    }
+  }
+
+  private static String key(String caller) {
+    return caller + "-key-that-only-this-fixture-uses";
+  }
+}
