@@ -27,10 +27,10 @@ final class Tables {
     return seed(database, accounts);
   }
 
-  /** As {@link #forOurs}, in storage format 1. */
+  /** As {@link #forOurs}, in the storage format of the latest release. */
   static TestDatabase forRelease(PostgresServer postgres, int accounts) {
     TestDatabase database = postgres.newDatabase();
-    migrations(database).target("2").load().migrate();
+    migrations(database).target("3").load().migrate();
     return seed(database, accounts);
   }
 
