@@ -6,7 +6,10 @@ import com.google.common.base.Splitter;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Objects;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -26,21 +29,17 @@ interface ManualContract extends OnALedger {
     String page = Files.readString(Path.of("docs/ledger.md")).replace("\r", "");
     String example = page.substring(page.indexOf("## A worked example"));
     example = example.substring(0, example.indexOf("\n## ")).replaceAll(" \\\\\n +", " ");
-    // The example's month is the one that is running, whenever that is.
-    example =
-        example
-            .replace("2027-01-01T", "2000-01-01T")
-            .replace("2027-01-31T", "2999-01-31T")
-            .replace("2027-02-01T", "2999-02-01T");
     int steps = 0;
     for (Matcher step = STEP.matcher(example); step.find(); steps++) {
+      UnaryOperator<String> dated = monthEndingAt(Instant.now().truncatedTo(ChronoUnit.MICROS));
+      String path = dated.apply(step.group(2));
       String method =
           Objects.requireNonNullElse(step.group(1), step.group(3) == null ? "GET" : "POST");
       Answer answer =
           step.group(3) == null
-              ? api().send(method, step.group(2))
-              : api().send(method, step.group(2), step.group(3));
-      String shown = step.group(4).replaceAll("\n +", "").strip();
+              ? api().send(method, path)
+              : api().send(method, path, step.group(3));
+      String shown = dated.apply(step.group(4)).replaceAll("\n +", "").strip();
       assertThat(answer.status()).as(step.group()).isLessThan(300);
       assertThat(answer.body().replace("\uFEFF", "").replace("\r", "").strip())
           .as(step.group())
@@ -53,5 +52,13 @@ interface ManualContract extends OnALedger {
     assertThat(steps)
         .isPositive()
         .isEqualTo(example.lines().filter(line -> line.startsWith("$ ")).count());
+  }
+
+  /** Moves the example's month so that it has just ended, and has all the steps so far in it. */
+  private static UnaryOperator<String> monthEndingAt(Instant end) {
+    return text ->
+        text.replace("2027-01-01T", "2000-01-01T")
+            .replace("2027-01-31T23:59:59.999999Z", end.toString())
+            .replace("2027-02-01T00:00:00Z", end.toString());
   }
 }
