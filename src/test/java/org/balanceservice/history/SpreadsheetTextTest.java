@@ -22,7 +22,24 @@ class SpreadsheetTextTest {
         "1e5",
         "2027-01-31",
         "$5",
-        "TRUE"
+        "TRUE",
+        "WAHR",
+        "Jan-27",
+        "March 2027",
+        "SEPT2",
+        "27-Jan-2027",
+        "Monday, January 4, 2027",
+        "4. März 2027",
+        "janv.-27",
+        "4 de enero de 2027",
+        "2027年1月4日",
+        "１２３",
+        "1:30 PM",
+        "1:30pm",
+        "9 a",
+        "Jan 4, 2027 1:30\u202fPM",
+        "2027-01-31T10:00:00",
+        "007\n"
       })
   void whatASpreadsheetWouldEvaluateGetsAnApostrophe(String text) {
     assertThat(SpreadsheetText.of(text)).isEqualTo("'" + text);
@@ -30,14 +47,31 @@ class SpreadsheetTextTest {
 
   @ParameterizedTest
   @ValueSource(
-      strings = {"", "order 1001", "订单-1", "a=b", "a;b", "1f0e4c2a-77aa-4b1c-9d0e-123456789abc"})
+      strings = {
+        "",
+        "order 1001",
+        "订单-1",
+        "a=b",
+        "a;b",
+        "t1",
+        "e5",
+        "a-1",
+        "9a",
+        "March",
+        "March rent 2027",
+        "market-1",
+        "sun-1",
+        "two\nlines",
+        "1f0e4c2a-77aa-4b1c-9d0e-123456789abc"
+      })
   void otherTextIsLeftAsItIs(String text) {
     assertThat(SpreadsheetText.of(text)).isEqualTo(text);
   }
 
   @Test
-  void aFormulaAfterASemicolonGetsOneToo() {
+  void aFormulaAfterASemicolonTabOrLineBreakGetsOneToo() {
     assertThat(SpreadsheetText.of("a;=1+1")).isEqualTo("a;'=1+1");
+    assertThat(SpreadsheetText.of("a\n=1\t@b")).isEqualTo("a\n'=1\t'@b");
     assertThat(SpreadsheetText.of("1;-1")).isEqualTo("1;'-1");
   }
 }
