@@ -4,9 +4,12 @@ import io.swagger.v3.oas.annotations.media.Schema;
 import java.math.BigDecimal;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Timestamp;
+import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.List;
 import org.balanceservice.db.Transaction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Checks the books against themselves. The database does the work, in one pass over a table for
@@ -49,6 +52,15 @@ final class Audit {
               left join account_history h on h.account_id = a.id and h.version = a.version
               where h.version is null or h.balance <> a.balance or h.currency <> a.currency
                  or h.held <> a.held or h.credit_limit <> a.credit_limit or h.frozen <> a.frozen"""),
+          // An account's time never goes back, and a transfer has one time for all its accounts. So
+          // a date from a clock that ran ahead spreads with each payment until that date has come.
+          new Check(
+              "account",
+              "Account %s has changes that are dated in the future, from version %s on and up to %s. The database's clock was ahead, or is now behind.",
+              """
+              select account_id, min(version), max(changed_at) from account_history
+              where changed_at > current_timestamp + interval '%d' second group by account_id"""
+                  .formatted(DatabaseClock.TOLERANCE.toSeconds())),
           new Check(
               "account",
               "Account %s is in %s, which is not a known currency or has fewer decimals than its amounts.",
@@ -124,9 +136,20 @@ final class Audit {
   private static Fault fault(Check check, ResultSet row) throws SQLException {
     Object[] values = new Object[row.getMetaData().getColumnCount()];
     for (int i = 0; i < values.length; i++) {
-      Object value = row.getObject(i + 1);
-      values[i] = value instanceof BigDecimal amount ? StoredAmount.text(amount, null) : value;
+      values[i] = shown(row.getObject(i + 1));
     }
     return new Fault(check.subject, row.getString(1), check.sentence.formatted(values));
+  }
+
+  /** Amounts and times as history shows them. The two drivers give a time in different types. */
+  private static @Nullable Object shown(@Nullable Object value) {
+    if (value instanceof BigDecimal amount) {
+      return StoredAmount.text(amount, null);
+    } else if (value instanceof Timestamp time) {
+      return time.toInstant();
+    } else if (value instanceof OffsetDateTime time) {
+      return time.toInstant();
+    }
+    return value;
   }
 }

@@ -44,6 +44,7 @@ final class HistoryController {
 
   private final HistoryRows rows;
   private final VersionSearch versions;
+  private final DatabaseClock clock;
   private final Database database;
   private final LoadLimit loads;
   private final Freshness freshness;
@@ -51,11 +52,13 @@ final class HistoryController {
   HistoryController(
       HistoryRows rows,
       VersionSearch versions,
+      DatabaseClock clock,
       Database database,
       LoadLimit loads,
       Freshness freshness) {
     this.rows = rows;
     this.versions = versions;
+    this.clock = clock;
     this.database = database;
     this.loads = loads;
     this.freshness = freshness;
@@ -124,6 +127,11 @@ final class HistoryController {
   CompletableFuture<Account> getBalanceAsOf(
       @PathVariable AccountId id, @RequestParam Instant asOf, HttpServletRequest request) {
     Preconditions conditions = new Preconditions(EntityTags.versions(request, "If-Match"), null);
+    return clock.whenPast(asOf).thenCompose(past -> accountAt(id, past, conditions));
+  }
+
+  private CompletableFuture<Account> accountAt(
+      AccountId id, Instant asOf, Preconditions conditions) {
     return freshness.settled(
         timeline -> {
           long version = versions.finalBefore(id, asOf.plusNanos(1));

@@ -1,5 +1,6 @@
 package org.balanceservice.history;
 
+import com.google.common.collect.Comparators;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.Parameter;
 import io.swagger.v3.oas.annotations.media.Content;
@@ -42,18 +43,33 @@ final class StatementController {
   /** Each download has a thread and a page of lines. */
   private static final int MAX_DOWNLOADS = 32;
 
-  /** The statement has the versions above {@code opening}, up to {@code closing}. */
-  private record Period(AccountId id, long timeline, long opening, long closing) {}
+  /**
+   * The statement has the versions above {@code opening}, up to {@code closing}. Neither of its
+   * times is in the future.
+   */
+  private record Period(
+      AccountId id,
+      long timeline,
+      @Nullable Instant from,
+      long opening,
+      @Nullable Instant to,
+      long closing) {}
 
   private final VersionSearch versions;
+  private final DatabaseClock clock;
   private final Database database;
   private final LoadLimit loads;
   private final Freshness freshness;
   private final Semaphore downloads = new Semaphore(MAX_DOWNLOADS);
 
   StatementController(
-      VersionSearch versions, Database database, LoadLimit loads, Freshness freshness) {
+      VersionSearch versions,
+      DatabaseClock clock,
+      Database database,
+      LoadLimit loads,
+      Freshness freshness) {
     this.versions = versions;
+    this.clock = clock;
     this.database = database;
     this.loads = loads;
     this.freshness = freshness;
@@ -68,7 +84,9 @@ final class StatementController {
   void getStatement(
       @PathVariable AccountId id,
       @Parameter(description = "Inclusive") @RequestParam(required = false) @Nullable Instant from,
-      @Parameter(description = "Exclusive") @RequestParam(required = false) @Nullable Instant to,
+      @Parameter(description = "Exclusive. A time in the future counts as now.")
+          @RequestParam(required = false)
+          @Nullable Instant to,
       HttpServletResponse response)
       throws IOException {
     Times.checkOrder(from, to);
@@ -76,22 +94,22 @@ final class StatementController {
       throw Problem.OVERLOADED.because("This instance is sending too many statements.");
     }
     try {
-      send(
-          freshness.settled(timeline -> period(id, from, to, timeline)).join(), from, to, response);
+      send(freshness.settled(timeline -> period(id, from, to, timeline)).join(), response);
     } finally {
       downloads.release();
     }
   }
 
   private Period period(AccountId id, @Nullable Instant from, @Nullable Instant to, long timeline) {
-    long closing = to == null ? versions.newest(id) : versions.finalBefore(id, to);
-    long opening = from == null ? 0 : versions.lastBefore(id, from, closing);
-    return new Period(id, timeline, opening, closing);
+    Instant now = clock.now();
+    Instant start = from == null ? null : Comparators.min(from, now);
+    Instant end = to == null ? null : Comparators.min(to, now);
+    long opening = start == null ? 0 : versions.finalBefore(id, start);
+    long closing = end == null ? versions.newest(id) : versions.finalBefore(id, end);
+    return new Period(id, timeline, start, opening, end, closing);
   }
 
-  private void send(
-      Period period, @Nullable Instant from, @Nullable Instant to, HttpServletResponse response)
-      throws IOException {
+  private void send(Period period, HttpServletResponse response) throws IOException {
     List<HistoryLine> page = lines(period, period.opening + 1, period.closing, PAGE);
     // With no line before the period, this is the account's first, which gives the currency.
     HistoryLine last = lines(period, period.opening, Long.MAX_VALUE, 1).get(0);
@@ -106,9 +124,9 @@ final class StatementController {
             new OutputStreamWriter(response.getOutputStream(), StandardCharsets.UTF_8));
     StatementCsv csv = new StatementCsv(out);
     if (period.opening == 0 || (last.kind().equals(Kind.DELETE.label()) && !page.isEmpty())) {
-      csv.zero("opening", from, page.isEmpty() ? last : page.get(0));
+      csv.zero("opening", period.from, page.isEmpty() ? last : page.get(0));
     } else {
-      csv.balance("opening", from, last);
+      csv.balance("opening", period.from, last);
     }
     while (!page.isEmpty()) {
       for (HistoryLine line : page) {
@@ -120,9 +138,9 @@ final class StatementController {
       page = lines(period, last.version() + 1, period.closing, PAGE);
     }
     if (period.closing == 0) {
-      csv.zero("closing", to, last);
+      csv.zero("closing", period.to, last);
     } else {
-      csv.balance("closing", to, last);
+      csv.balance("closing", period.to, last);
     }
     out.flush();
   }

@@ -71,7 +71,8 @@ final class VersionSearch {
   }
 
   /**
-   * As {@link #lastBefore}, and for a time in the past the answer is final.
+   * As {@link #lastBefore}, for a time that is past by the {@link DatabaseClock}. The answer is
+   * final.
    *
    * <p>A writer stamps its line at 23:59:59.998, a reader asks at 00:00:00.001 for midnight, and
    * the writer then commits: history would contradict the answer. Lines are stamped under the
@@ -100,7 +101,7 @@ final class VersionSearch {
                 (row, n) -> row.getObject(1, OffsetDateTime.class).toInstant(),
                 id.value())
             .stream()
-            .anyMatch(now -> !time.isAfter(now) && time.isAfter(now.minus(RECENT)));
+            .anyMatch(now -> time.isAfter(now.minus(RECENT)));
     if (!recent) {
       return true;
     }

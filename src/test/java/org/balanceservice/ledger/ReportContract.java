@@ -14,12 +14,14 @@ import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -31,6 +33,8 @@ import org.balanceservice.read.Waits;
 import org.balanceservice.testing.Answer;
 import org.balanceservice.testing.Unchecked;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.json.JsonMapper;
 
 /** History's filters, as-of reads, statements, the listing and totals. */
@@ -87,7 +91,7 @@ interface ReportContract extends OnALedger {
     }
     assertThat(get("/balance/" + id + "?asOf=2020-01-01T08:00:00.999999999+08:00").version())
         .isEqualTo(1);
-    assertThat(get("/balance/" + id + "?asOf=9999-12-31T00:00:00Z").version()).isEqualTo(count);
+    assertThat(get("/balance/" + id + "?asOf=2021-01-01T00:00:00Z").version()).isEqualTo(count);
     refused(get("/balance/" + id + "?asOf=" + START.minusNanos(1)), Problem.ACCOUNT_NOT_FOUND);
   }
 
@@ -105,16 +109,110 @@ interface ReportContract extends OnALedger {
     assertThat(get("/balance/" + id + "?asOf=" + times.get(0)).balance()).isEqualTo("3.00");
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "2019-12-31T19:00:02-0500",
+        "2020-01-01%2000:00:02.000000%2B00",
+        "2020-01-01+00:00:02+00",
+        "2020-01-01T01:00:02+01:00%5BEurope/Berlin%5D"
+      })
+  default void aTimeIsReadInItsUsualSpellings(String time) {
+    String id = withLines(10, "r");
+
+    assertThat(get("/balance/" + id + "?asOf=" + time).expect(200).version()).isEqualTo(5);
+    assertThat(versions(id, "?to=" + time)).containsExactly("3", "2", "1");
+    assertThat(rows(id, "?from=" + time, "time", "balance"))
+        .startsWith("2020-01-01T00:00:02Z 3.00");
+  }
+
   @Test
-  default void historyNeverGoesBackWhenTheClockIsSetBack() {
+  default void asOfFurtherAheadThanClocksDifferIsRefused() {
     String id = open("1");
-    String later = " set changed_at = changed_at + interval '1' day where ";
-    ledger()
-        .behindItsBack(
-            "update account%1$sid = '%2$s'; update account_history%1$saccount_id = '%2$s'"
-                .formatted(later, id));
-    transfer(api(), newId(), leg(id, open("0"), "1")).expect(201);
-    assertThat(Set.copyOf(fields(changes(id, ""), "time"))).hasSize(1);
+    for (Duration ahead : List.of(Duration.ofSeconds(30), Duration.ofDays(31))) {
+      Answer answer = get("/balance/" + id + "?asOf=" + Instant.now().plus(ahead));
+      assertThat(refused(answer, Problem.INVALID_PARAMETER)).contains("future");
+    }
+    refused(get("/balance/" + id + "?asOf=9999-12-31T00:00:00Z"), Problem.INVALID_PARAMETER);
+  }
+
+  /** More readers wait than there are connections, and a write goes on meanwhile. */
+  @Test
+  default void asOfJustAheadWaitsUntilItIsPastAndThenNeverChanges() {
+    String id = open("1");
+    Instant soon = Instant.now().plusMillis(1_900);
+    String path = "/balance/" + id + "?asOf=" + soon;
+
+    List<Answer> answers =
+        Waits.atOnce(
+            41,
+            n -> {
+              if (n == 40) {
+                return api().adjust(id, "1", "meanwhile");
+              }
+              Answer answer = get(path);
+              assertThat(Instant.now()).isAfter(soon);
+              return answer;
+            });
+    api().adjust(id, "1", "later").expect(200);
+
+    Answer last = get(path).expect(200);
+    assertThat(answers.subList(0, 40)).extracting(Answer::body).containsOnly(last.body());
+    assertThat(last.version()).isLessThan(3);
+  }
+
+  @Test
+  default void aStatementOfAPeriodThatHasNotEndedClosesNow() {
+    String id = open("5");
+    Instant before = Instant.now();
+    Instant nextMonth = before.plus(Duration.ofDays(31));
+
+    List<String> running = rows(id, "?to=" + nextMonth, "time", "kind", "balance");
+    List<String> notBegun = rows(id, "?from=" + nextMonth + "&to=" + nextMonth, "time");
+    String opening = rows(id, "?from=" + nextMonth, "time").get(0);
+    Instant after = Instant.now();
+    api().adjust(id, "1", "later").expect(200);
+
+    String closing = running.get(2).replace(" closing 5.00", "");
+    assertThat(List.of(closing, notBegun.get(0), notBegun.get(1), opening))
+        .allSatisfy(time -> assertThat(Instant.parse(time)).isBetween(before, after));
+    assertThat(rows(id, "?to=" + closing, "time", "kind", "balance")).isEqualTo(running);
+    assertThat(rows(id, "?from=" + closing, "kind", "balance"))
+        .containsExactly("opening 5.00", "adjust 6.00", "closing 6.00");
+  }
+
+  @Test
+  default void aStatementHasNoOpeningBalanceWhileAnOlderChangeMayStillCommit() throws SQLException {
+    String id = open("10");
+    try (Connection writer = ledger().sql().getDataSource().getConnection();
+        Statement statement = writer.createStatement()) {
+      writer.setAutoCommit(false);
+      statement.execute("select 1 from account where id = '" + id + "' for update");
+      refused(get("/balance/" + id + "/statement?from=" + Instant.now()), Problem.ACCOUNT_BUSY);
+      writer.rollback();
+    }
+  }
+
+  /** The fee account's line is as a clock that was a day ahead would have dated it. */
+  @Test
+  default void historyNeverGoesBackWhenTheClockIsSetBackAndTheAuditReportsIt() {
+    String fees = open("1");
+    String payer = open("1");
+    moveLastChange(fees, "+");
+    try {
+      transfer(api(), newId(), leg(payer, fees, "1")).expect(201);
+      String tomorrow = field(changes(fees, "").get(0), "time");
+
+      assertThat(fields(changes(fees, ""), "time")).containsExactly(tomorrow, tomorrow);
+      assertThat(fields(audit(), "subject", "id"))
+          .containsExactlyInAnyOrder("account " + fees, "account " + payer);
+      assertThat(fields(audit(), "detail"))
+          .allSatisfy(detail -> assertThat(detail).contains("future", tomorrow));
+    } finally {
+      moveLastChange(fees, "-");
+      moveLastChange(payer, "-");
+    }
+    assertThat(audit()).isEmpty();
   }
 
   @Test
@@ -277,6 +375,17 @@ interface ReportContract extends OnALedger {
         insert into account (id, balance, currency, version) values ('%1$s', %2$d, 'CNY', %2$d)"""
                 .formatted(id, count, reference));
     return id;
+  }
+
+  /** Moves the account's time, and each line that has it, by a day. */
+  private void moveLastChange(String id, String sign) {
+    ledger()
+        .behindItsBack(
+            """
+            update account_history set changed_at = changed_at %2$s interval '1' day
+            where account_id = '%1$s' and changed_at = (select changed_at from account where id = '%1$s');
+            update account set changed_at = changed_at %2$s interval '1' day where id = '%1$s'"""
+                .formatted(id, sign));
   }
 
   private List<String> versions(String id, String query) {
