@@ -44,14 +44,16 @@ final class AccountListController {
       @RequestParam(defaultValue = "") String prefix,
       @RequestParam(defaultValue = "") String after,
       @RequestParam(defaultValue = "100") int limit) {
-    if (!prefix.isEmpty() && !AccountId.isValid(prefix)) {
+    String start = AccountId.fromQuery(prefix);
+    // A sign alone or a negative number is no id, but is one with a letter after it.
+    if (!AccountId.isValid(start) && !AccountId.isValid(start + "a")) {
       throw Problem.INVALID_PARAMETER.because(
-          "No account id can start with " + Refusal.quote(prefix) + ".");
+          "No account id can start with " + Refusal.quote(start) + ".");
     }
-    Page.checkText("after", after);
+    String last = Page.checkText("after", AccountId.fromQuery(after));
     Page.checkLimit(limit);
     return reads
-        .read(trip -> read(trip, prefix, after, limit))
+        .read(trip -> read(trip, start, last, limit))
         .thenApply(page -> new AccountPage(page.items(), page.next(), page.unreadable()));
   }
 

@@ -85,8 +85,8 @@ final class HistoryController {
     Map<String, String> values = new LinkedHashMap<>();
     filter(values, "reference", reference);
     filter(values, "actor", actor);
-    filter(values, "transferId", transferId);
-    filter(values, "holdId", holdId);
+    filter(values, "transferId", transferId == null ? null : AccountId.fromQuery(transferId));
+    filter(values, "holdId", holdId == null ? null : AccountId.fromQuery(holdId));
     if (before == null && from == null && to == null && values.isEmpty()) {
       return latest(id, limit);
     }

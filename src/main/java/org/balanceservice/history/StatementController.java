@@ -115,7 +115,8 @@ final class StatementController {
     HistoryLine last = lines(period, period.opening, Long.MAX_VALUE, 1).get(0);
 
     response.setContentType("text/csv;charset=UTF-8");
-    String name = "statement-" + period.id.value().replace(':', '_') + ".csv";
+    // Windows allows neither of these two in a file's name.
+    String name = "statement-" + period.id.value().replaceAll("[:|]", "_") + ".csv";
     response.setHeader(
         HttpHeaders.CONTENT_DISPOSITION,
         ContentDisposition.attachment().filename(name).build().toString());

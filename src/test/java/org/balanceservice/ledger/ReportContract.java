@@ -307,6 +307,56 @@ interface ReportContract extends OnALedger {
   }
 
   @Test
+  default void aLongReferenceOfSeveralLinesIsFoundAndKeptWholeInAStatement() {
+    String id = open("5");
+    String reference = "a+b\r\n\t\"c\",\n" + "😀".repeat(244);
+    for (String text : List.of(reference, "March 2027")) {
+      String body = JsonMapper.shared().writeValueAsString(Map.of("amount", 1, "reference", text));
+      api()
+          .with("Idempotency-Key", newId())
+          .send("POST", "/balance/" + id + "/adjustments", body)
+          .expect(200);
+    }
+
+    assertThat(versions(id, "?reference=" + URLEncoder.encode(reference, StandardCharsets.UTF_8)))
+        .containsExactly("2");
+    assertThat(rows(id, "", "reference")).containsExactly("", "", reference, "'March 2027", "");
+  }
+
+  @Test
+  default void anIdWithSignsIsFoundByFiltersAndStaysTextInAStatement() {
+    String suffix = newId();
+    String id = "=a%7C" + suffix;
+    String name = "+t+" + suffix;
+    api().put(id, "5").expect(201);
+    transfer(api(), name, leg("=a|" + suffix, open("0"), "1")).expect(201);
+    hold(api(), name, "=a|" + suffix, "1").expect(201);
+
+    for (String inQuery : List.of(name, name.replace("+", "%2B"))) {
+      assertThat(versions(id, "?transferId=" + inQuery)).containsExactly("2");
+      assertThat(versions(id, "?holdId=" + inQuery)).containsExactly("3");
+    }
+    assertThat(rows(id, "", "transferId", "holdId")).contains("'" + name + " ", " '" + name);
+    assertThat(get("/balance/" + id + "/statement").header("Content-Disposition"))
+        .contains("\"statement-=a_" + suffix + ".csv\"");
+  }
+
+  /** Neither a sign alone nor a negative number is an id, but an id may start with one. */
+  @ParameterizedTest
+  @ValueSource(strings = {"+", "~", "-1"})
+  default void accountsAreListedByAnyStartOfAnId(String start) {
+    String common = start + "x" + newId();
+    List<String> ids = List.of(common + "+1", common + "+2");
+    ids.forEach(id -> api().put(id, "0").expect(201));
+
+    assertThat(fields(items(get("/accounts?prefix=" + start), "balances"), "accountId"))
+        .containsAll(ids)
+        .allMatch(id -> id.startsWith(start));
+    Answer rest = get("/accounts?prefix=" + common + "+&after=" + ids.get(0));
+    assertThat(fields(items(rest, "balances"), "accountId")).containsExactly(ids.get(1));
+  }
+
+  @Test
   default void aClientThatStopsReadingAStatementHoldsNoConnection() throws IOException {
     String id = withLines(20_000, "订".repeat(255));
     var pool = (HikariDataSource) ledger().instances().get(0).bean(DataSource.class);
