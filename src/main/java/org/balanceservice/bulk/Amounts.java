@@ -8,6 +8,7 @@ import java.util.EnumSet;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.balanceservice.account.Money;
 import org.balanceservice.account.Problem;
 import org.balanceservice.account.Refusal;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +19,8 @@ import org.jspecify.annotations.Nullable;
  * before any is read.
  */
 final class Amounts {
-  private static final Pattern SCIENTIFIC = Pattern.compile("[+-]?[0-9][0-9.,]*[eE][+-]?[0-9]+");
+  private static final Pattern SCIENTIFIC =
+      Pattern.compile("[+-]?[0-9]+([.,][0-9]+)?[eE][+-]?[0-9]{1,4}");
   private static final Pattern TWO_MEANINGS = Pattern.compile("[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}");
   private static final Pattern SPLIT_AT_THOUSANDS =
       Pattern.compile("[+-]?[1-9][0-9]{0,2},[0-9]{3}(\\.[0-9]+)?");
@@ -57,11 +59,36 @@ final class Amounts {
   }
 
   BigDecimal read(String cell) {
+    if (SCIENTIFIC.matcher(cell).matches()) {
+      if (given != null && cell.indexOf(given == POINT ? ',' : '.') >= 0) {
+        throw unreadable(cell, given);
+      }
+      return Money.parseAmount(cell.replace(',', '.'));
+    }
     DecimalMark mark = given != null ? given : markOf(cell);
     if (!mark.fits(cell)) {
       throw unreadable(cell, mark);
     }
     return mark.read(cell);
+  }
+
+  /** Whether the cell could be a rounded number. Rounding to a few digits never gives zero. */
+  static boolean mayBeRounded(String cell) {
+    return SCIENTIFIC.matcher(cell).matches() && scientific(cell).signum() != 0;
+  }
+
+  /** How many decimals a cell in scientific notation spells out: 2 for 1.5E-1, and -3 for 3E+3. */
+  static int decimalsShown(String cell) {
+    return scientific(cell).scale();
+  }
+
+  /** No digit is lost if the last one that is written stands for the currency's smallest unit. */
+  static void checkNoDigitLost(String cell, int currencyDecimals) {
+    if (decimalsShown(cell) < currencyDecimals) {
+      throw Problem.INVALID_AMOUNT.because(
+          Refusal.quote(cell)
+              + " is scientific notation, which may have lost digits. In a spreadsheet, format the column as a number with all its decimals. If a program wrote every digit, import with exact=true.");
+    }
   }
 
   /**
@@ -115,16 +142,18 @@ final class Amounts {
     throw ambiguous(cell);
   }
 
+  private static BigDecimal scientific(String cell) {
+    return new BigDecimal(cell.replace(',', '.'));
+  }
+
   private static Refusal unreadable(String cell, DecimalMark mark) {
     if (cell.isEmpty()) {
       return Problem.INVALID_AMOUNT.because("The balance is empty. Write 0 for an empty account.");
     }
     String cause =
-        SCIENTIFIC.matcher(cell).matches()
-            ? " is scientific notation, which may have lost digits. Format the column as a number with all its decimals."
-            : isNumber(cell)
-                ? " is not written with the decimal mark '" + mark.symbol + "' that you gave."
-                : " is not an amount: write it like 1234.50, with no currency sign.";
+        isNumber(cell)
+            ? " is not written with the decimal mark '" + mark.symbol + "' that you gave."
+            : " is not an amount: write it like 1234.50, with no currency sign.";
     return Problem.INVALID_AMOUNT.because(Refusal.quote(cell) + cause);
   }
 }

@@ -71,6 +71,9 @@ final class BulkController {
           @Nullable String currency,
       @Parameter(description = "A point or a comma.") @RequestParam(required = false)
           @Nullable String decimalMark,
+      @Parameter(description = "Amounts in scientific notation have all their digits.")
+          @RequestParam(defaultValue = "false")
+          boolean exact,
       HttpServletRequest request)
       throws IOException {
     try {
@@ -79,7 +82,8 @@ final class BulkController {
               charset(request),
               Layout.titles(idColumn, balanceColumn, currencyColumn),
               StringUtils.hasText(currency) ? Ascii.toUpperCase(currency.strip()) : null,
-              StringUtils.hasLength(decimalMark) ? DecimalMark.of(decimalMark) : null);
+              StringUtils.hasLength(decimalMark) ? DecimalMark.of(decimalMark) : null,
+              exact);
       var memo = new Memo(null, Caller.actor(request.getUserPrincipal()));
       return importer.run(
           request.getInputStream(),

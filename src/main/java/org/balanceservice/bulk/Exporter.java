@@ -92,17 +92,17 @@ final class Exporter {
   }
 
   /**
-   * No cell of a sound account can start a formula. A row that was written with the triggers off is
-   * given as it is stored, with its text marked as such. So it is not lost, and an import of the
-   * file names its line.
+   * A row that was written with the triggers off is given as it is stored, with its text marked as
+   * such. So it is not lost, and an import of the file names its line.
    */
   private static List<String> cells(ResultSet row) throws SQLException {
     String id = row.getString("id");
     String frozen = Boolean.toString(row.getBoolean("frozen"));
     try {
-      Funds funds = AccountRows.of(new AccountId(id), row).requireFunds();
+      AccountId sound = new AccountId(id);
+      Funds funds = AccountRows.of(sound, row).requireFunds();
       return List.of(
-          id,
+          Ids.write(sound),
           funds.balance().toPlainString(),
           funds.currency().code(),
           funds.creditLimit().toPlainString(),

@@ -19,6 +19,9 @@ import org.balanceservice.account.Refusal;
 final class Header {
   private static final String DELIMITERS = ",;\t|";
   private static final String QUOTE_ADVICE = " A cell that contains the delimiter needs quotes.";
+  private static final String ROW_NUMBER_ADVICE =
+      " If the first cell is a row number, start the header with a delimiter.";
+  private static final String NAME_ADVICE = " Name that column in the header, or remove it.";
   private static final CharMatcher SPACING = CharMatcher.whitespace().or(CharMatcher.anyOf("_-."));
 
   final char delimiter;
@@ -27,7 +30,7 @@ final class Header {
   private final List<String> cells;
   private final List<String> names;
   private final Map<Column, Integer> positions = new EnumMap<>(Column.class);
-  private final List<String> ignored;
+  private final List<Integer> ignoredPositions;
 
   private Header(char delimiter, String line, Layout layout) {
     this.delimiter = delimiter;
@@ -47,10 +50,10 @@ final class Header {
         positions.put(column, position);
       }
     }
-    ignored =
+    ignoredPositions =
         IntStream.range(0, cells.size())
             .filter(i -> !positions.containsValue(i) && !cells.get(i).isEmpty())
-            .mapToObj(cells::get)
+            .boxed()
             .toList();
   }
 
@@ -84,6 +87,7 @@ final class Header {
         return Optional.of("The column " + Refusal.quote(cells.get(last)) + " is named twice.");
       }
     }
+    List<String> ignored = ignored();
     if (position(Column.CURRENCY) >= 0) {
       return Optional.empty();
     } else if (layout.titles().containsKey(Column.CURRENCY)) {
@@ -105,6 +109,19 @@ final class Header {
   /** From 0, or -1 if the file has no such column. */
   int position(Column column) {
     return positions.getOrDefault(column, -1);
+  }
+
+  String title(int position) {
+    return cells.get(position);
+  }
+
+  /** The columns that have a name and are not read. */
+  List<Integer> ignoredPositions() {
+    return ignoredPositions;
+  }
+
+  List<String> ignored() {
+    return ignoredPositions.stream().map(this::title).toList();
   }
 
   /** How many cells a row needs to reach every column that is read. */
@@ -144,17 +161,27 @@ final class Header {
     }
     for (int i = 0; i < row.size(); i++) {
       // Surplus empty cells are harmless, unless another column could hide half of an amount.
-      boolean harmless = ignored.isEmpty() && position(Column.CREDIT_LIMIT) < 0;
+      boolean harmless = ignoredPositions.isEmpty() && position(Column.CREDIT_LIMIT) < 0;
       if (i >= cells.size() && !(row.get(i).isEmpty() && harmless)) {
+        String numbering = isRowNumber(row, 0) ? ROW_NUMBER_ADVICE : "";
         throw Problem.IMPORT_REJECTED.because(
             "The row has %d cells and the header has %d.%s"
-                .formatted(row.size(), cells.size(), QUOTE_ADVICE));
-      } else if (cell(cells, i).isEmpty() && !row.get(i).isEmpty()) {
+                .formatted(row.size(), cells.size(), QUOTE_ADVICE + numbering));
+      } else if (cell(cells, i).isEmpty() && !row.get(i).isEmpty() && !isRowNumber(row, i)) {
         throw Problem.IMPORT_REJECTED.because(
             "%s is in column %d, which has no name.%s"
-                .formatted(Refusal.quote(row.get(i)), i + 1, QUOTE_ADVICE));
+                .formatted(Refusal.quote(row.get(i)), i + 1, i == 0 ? NAME_ADVICE : QUOTE_ADVICE));
       }
     }
+  }
+
+  /** pandas and R number the rows in a first column that has no name. */
+  private static boolean isRowNumber(List<String> row, int position) {
+    return position == 0 && isWholeNumber(row.get(0));
+  }
+
+  private static boolean isWholeNumber(String cell) {
+    return !cell.isEmpty() && CharMatcher.inRange('0', '9').matchesAllOf(cell);
   }
 
   /** A line that is not CSV has no cells. */

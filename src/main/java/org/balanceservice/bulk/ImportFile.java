@@ -1,6 +1,7 @@
 package org.balanceservice.bulk;
 
 import java.io.IOException;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -14,7 +15,7 @@ import org.balanceservice.support.Spool;
  * @param rows how many there are, sound or not
  * @param totalsLine the line of a row that sums the others, or 0
  */
-record ImportFile(long rows, long totalsLine) {
+record ImportFile(long rows, long totalsLine, List<String> ignoredColumns) {
   private static final long MAX_ROWS = 5_000_000;
 
   /** Surveys the file, and then reads it. Each row goes to the sink or becomes a fault. */
@@ -24,7 +25,7 @@ record ImportFile(long rows, long totalsLine) {
     CsvReader firstPass = new CsvReader(file.input(), layout, faults);
     Optional<Header> header = firstPass.readHeader();
     if (header.isEmpty()) {
-      return new ImportFile(0, 0);
+      return new ImportFile(0, 0, List.of());
     }
     RowReader reader = new RowReader(header.get(), layout, currencies);
     firstPass.readRows(
@@ -52,6 +53,6 @@ record ImportFile(long rows, long totalsLine) {
           totals.add(row, cells);
           sink.accept(row);
         });
-    return new ImportFile(reader.rows(), totals.line());
+    return new ImportFile(reader.rows(), totals.line(), header.get().ignored());
   }
 }

@@ -71,7 +71,8 @@ final class ImportPass {
         created,
         updated,
         rows - created - updated,
-        Maps.transformValues(totals, BigDecimal::toPlainString));
+        Maps.transformValues(totals, BigDecimal::toPlainString),
+        file.ignoredColumns());
   }
 
   private void checkNotRepeated(Row row) {
@@ -84,19 +85,25 @@ final class ImportPass {
 
   /** The doubts that only the account can settle. */
   private void checkMeaning(Row row, Account before, WorkingBooks books) {
-    if (row.assumedPoint() != null) {
-      Currency currency =
-          before.exists() ? before.requireFunds().currency() : books.currency(row.currency());
-      if (currency.decimals() < 3) {
-        throw Amounts.ambiguous(row.assumedPoint());
-      }
+    if (row.assumedPoint() != null && decimals(row, before, books) < 3) {
+      throw Amounts.ambiguous(row.assumedPoint());
+    } else if (row.scientific() != null) {
+      Amounts.checkNoDigitLost(row.scientific(), decimals(row, before, books));
     }
     Optional<String> doubt =
-        before.exists() ? Optional.empty() : Ids.doubt(row.id(), row.line() == file.totalsLine());
+        before.exists() || row.markedAsText()
+            ? Optional.empty()
+            : Ids.doubt(row.id(), row.line() == file.totalsLine());
     if (doubt.isPresent()) {
       throw Problem.IMPORT_REJECTED.because(
-          doubt.get() + " If it really is an account, create it with PUT first.");
+          doubt.get() + " If it really is an account, put an apostrophe before its id.");
     }
+  }
+
+  private static int decimals(Row row, Account before, WorkingBooks books) {
+    Currency currency =
+        before.exists() ? before.requireFunds().currency() : books.currency(row.currency());
+    return currency.decimals();
   }
 
   private void checkOverwrite(Account before, Funds after) {

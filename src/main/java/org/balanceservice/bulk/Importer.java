@@ -19,7 +19,7 @@ import org.springframework.stereotype.Component;
 /** Takes a file through its phases: receiving, checking, applying and acknowledging. */
 @Component
 final class Importer {
-  /** Enough for the most rows with the longest ids. */
+  /** Enough for the most rows at a hundred bytes each. */
   static final long MAX_BYTES = 512L << 20;
 
   private final Database database;

@@ -15,12 +15,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param titles the file's own names for columns
  * @param currency that of the rows that name none
+ * @param exact whether amounts in scientific notation have all their digits
  */
 record Layout(
     Charset charset,
     Map<Column, String> titles,
     @Nullable String currency,
-    @Nullable DecimalMark decimalMark) {
+    @Nullable DecimalMark decimalMark,
+    boolean exact) {
 
   Layout {
     Set<String> names = new HashSet<>();

@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param line where the row starts in the file
  * @param assumedPoint a cell for which {@link Amounts#assumesPoint} holds
+ * @param scientific a cell in scientific notation, which may lack digits that the currency has
+ * @param markedAsText whether the file says that the id is meant as it stands
  */
 record Row(
     AccountId id,
@@ -23,7 +25,9 @@ record Row(
     @Nullable String currency,
     @Nullable BigDecimal creditLimit,
     @Nullable Boolean frozen,
-    @Nullable String assumedPoint) {
+    @Nullable String assumedPoint,
+    @Nullable String scientific,
+    boolean markedAsText) {
 
   Command.Import command(Memo memo) {
     return new Command.Import(id, balance, currency, creditLimit, frozen, memo);
@@ -34,7 +38,16 @@ record Row(
     String sortable = Strings.padStart(Long.toString(line), 10, '0');
     return Joiner.on(' ')
         .useForNull("")
-        .join(id, sortable, balance, currency, creditLimit, frozen, assumedPoint);
+        .join(
+            id,
+            sortable,
+            balance,
+            currency,
+            creditLimit,
+            frozen,
+            assumedPoint,
+            scientific,
+            markedAsText);
   }
 
   static Row decode(String text) {
@@ -46,6 +59,8 @@ record Row(
         Strings.emptyToNull(fields.get(3)),
         fields.get(4).isEmpty() ? null : new BigDecimal(fields.get(4)),
         fields.get(5).isEmpty() ? null : Boolean.valueOf(fields.get(5)),
-        Strings.emptyToNull(fields.get(6)));
+        Strings.emptyToNull(fields.get(6)),
+        Strings.emptyToNull(fields.get(7)),
+        Boolean.parseBoolean(fields.get(8)));
   }
 }

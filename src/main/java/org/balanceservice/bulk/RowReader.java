@@ -8,10 +8,12 @@ import static org.balanceservice.bulk.Column.ID;
 
 import com.google.common.base.Ascii;
 import com.google.common.base.Splitter;
+import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.balanceservice.account.AccountId;
 import org.balanceservice.account.Currency;
 import org.balanceservice.account.Memo;
 import org.balanceservice.account.Problem;
@@ -29,11 +31,14 @@ final class RowReader {
   private final Amounts amounts;
   private final Set<String> currencies;
   private final @Nullable String fileCurrency;
+  private final IgnoredCurrencies ignoredCurrencies;
+  private final boolean exact;
 
   /** Amounts whose next column is seen to hold numbers of its own. */
   private final Set<Column> besideNumbers = EnumSet.noneOf(Column.class);
 
   private long rows;
+  private long floatIds;
   private int widest;
 
   RowReader(Header header, Layout layout, Set<String> currencies) {
@@ -41,11 +46,15 @@ final class RowReader {
     this.amounts = new Amounts(header.delimiter, layout.decimalMark());
     this.currencies = currencies;
     this.fileCurrency = layout.currency();
+    this.ignoredCurrencies = new IgnoredCurrencies(header, currencies, fileCurrency);
+    this.exact = layout.exact();
   }
 
   void survey(List<String> cells) {
     rows++;
     widest = Math.max(widest, cells.size());
+    floatIds += Ids.isFloat(header.cell(cells, ID)) ? 1 : 0;
+    ignoredCurrencies.survey(cells);
     for (Column column : AMOUNTS) {
       String amount = header.amount(cells, column);
       if (!amount.isEmpty()) {
@@ -67,20 +76,40 @@ final class RowReader {
     checkNoRowInsideQuotes(cells);
     header.checkWidth(cells, leastWidth());
     AMOUNTS.forEach(column -> checkNotSplit(cells, column));
+    ignoredCurrencies.check(cells);
+    String id = header.cell(cells, ID);
     String balance = header.amount(cells, BALANCE);
     String limit = header.amount(cells, CREDIT_LIMIT);
     Row row =
         new Row(
-            Ids.read(header.cell(cells, ID)),
+            id(id),
             line,
             amounts.read(balance),
             currency(header.cell(cells, CURRENCY)),
             limit.isEmpty() ? null : amounts.read(limit),
             frozen(header.cell(cells, FROZEN)),
-            Stream.of(balance, limit).filter(amounts::assumesPoint).findFirst().orElse(null));
+            Stream.of(balance, limit).filter(amounts::assumesPoint).findFirst().orElse(null),
+            exact ? null : leastPrecise(balance, limit),
+            Ids.isMarkedAsText(id));
     // What the command itself refuses is a fault of this line too.
     row.command(Memo.NONE);
     return row;
+  }
+
+  private AccountId id(String cell) {
+    if (floatIds == rows) {
+      throw Problem.INVALID_ACCOUNT_ID.because(
+          Refusal.quote(cell)
+              + " looks like a whole number that was written with a decimal, as every id in the file does. Write the ids as text. If it really is the id, put an apostrophe before it.");
+    }
+    return Ids.read(cell);
+  }
+
+  private static @Nullable String leastPrecise(String... amounts) {
+    return Stream.of(amounts)
+        .filter(Amounts::mayBeRounded)
+        .min(Comparator.comparingInt(Amounts::decimalsShown))
+        .orElse(null);
   }
 
   /** If every row of several leaves out the last columns, that is a habit and not a cut. */

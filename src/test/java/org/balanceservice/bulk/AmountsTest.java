@@ -33,6 +33,9 @@ class AmountsTest {
         "1\u202f234,567=1234.567",
         "1'234.50=1234.5",
         "12,34,567.00=1234567",
+        "0E-8=0",
+        "1,234E+3=1234",
+        "-1.234e-02=-0.01234",
         "999999999999999999.99=999999999999999999.99"
       })
   void readsASpellingWithOneMeaningUnderAnyDelimiter(String cell, String value) {
@@ -84,16 +87,34 @@ class AmountsTest {
     assertThat(amounts.read("25.000")).isEqualByComparingTo("25000");
     assertThat(amounts.read("1,234")).isEqualByComparingTo("1.234");
     assertThatThrownBy(() -> amounts.read("12.50")).hasMessageContaining("decimal mark ','");
+    assertThatThrownBy(() -> amounts.read("1.5E+3")).hasMessageContaining("decimal mark ','");
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"1.23457E+17", "1,23457E+17", "1e3"})
-  void refusesScientificNotation(String cell) {
-    assertThatThrownBy(() -> read(',', cell)).hasMessageContaining("scientific");
+  @CsvSource(
+      delimiter = '=',
+      value = {"1.23457E+17=0", "1,23457E+17=0", "1e3=0", "1.5E-1=3", "7E-17=18"})
+  void refusesScientificNotationThatStopsShortOfTheSmallestUnit(String cell, int decimals) {
+    assertThat(Amounts.mayBeRounded(cell)).isTrue();
+    assertThatThrownBy(() -> Amounts.checkNoDigitLost(cell, decimals))
+        .hasMessageContaining("scientific");
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {".", "-", "1,23.4", "1.2.3", "12 34", "1,234 567.0", "$5", "5%", "####"})
+  @ValueSource(
+      strings = {
+        ".",
+        "-",
+        "1,23.4",
+        "1.2.3",
+        "12 34",
+        "1,234 567.0",
+        "$5",
+        "5%",
+        "1e",
+        "1e99999999999",
+        "####"
+      })
   void refusesWhatIsNoAmount(String cell) {
     assertThatThrownBy(() -> read(',', cell)).hasMessageContaining("not an amount");
   }

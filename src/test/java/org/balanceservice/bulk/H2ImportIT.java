@@ -70,6 +70,7 @@ class H2ImportIT extends ImportPromises {
         "dryrun=true",
         "dryRun",
         "dryRun=yes",
+        "exact=yes",
         "dryRun=false&dryRun=true",
         "decimalMark=dot",
         "idColumn=Balance"
@@ -136,16 +137,16 @@ class H2ImportIT extends ImportPromises {
   @Test
   void exportsADamagedRowAsTextAndAnImportOfThatFileNamesIt() throws SQLException {
     execute(
-        "insert into account (id, balance, currency) values ('=1+1', 5, 'CNY'), ('odd', 7, '@X')");
+        "insert into account (id, balance, currency) values ('=f(1)', 5, 'CNY'), ('odd', 7, '@X')");
     try {
       String export = importer().send("GET", "/admin/export").expect(200).body();
 
       assertThat(export)
-          .containsPattern("\n'=1\\+1,5\\.0*,'CNY")
+          .containsPattern("\n'=f\\(1\\),5\\.0*,'CNY")
           .containsPattern("\n'odd,7\\.0*,'@X");
       assertThat(Imports.faults(send(importer(), "", export))).hasSize(2);
     } finally {
-      execute("delete from account where id in ('=1+1', 'odd')");
+      execute("delete from account where id in ('=f(1)', 'odd')");
     }
   }
 

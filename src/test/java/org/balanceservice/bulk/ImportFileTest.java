@@ -66,6 +66,9 @@ class ImportFileTest {
         arguments("accountId,balance,curency\na,1,USD", 1, "'curency' is not known"),
         arguments("accountId,balance\na,1,234.00", 2, "3 cells and the header has 2"),
         arguments("accountId,balance,\na,1,234.00", 2, "column 3, which has no name"),
+        arguments(",accountId,balance\na,1,234.00", 2, "Name that column"),
+        arguments("accountId,balance\n1,a,5", 2, "If the first cell is a row number"),
+        arguments("accountId,balance,currency,ccy\na,1,,USD", 2, "holds the currency 'USD'"),
         arguments("accountId,currency,balance,note\na,USD,1,234.00,", 2, "5 cells"),
         arguments("accountId,balance,creditLimit\na,1,234.00,", 2, "4 cells"),
         arguments(HEADER + "al,5.00,USD\nbob,12", 3, "may be cut short"),
@@ -86,8 +89,8 @@ class ImportFileTest {
         arguments("user_id,amount\na,1", 1, "idColumn= and balanceColumn="),
         arguments("PK\3\4\24\0\6\0[Content_Types].xml", 1, "save the sheet as CSV"),
         arguments(HEADER + "a,1,234.00", 2, "not a known currency"),
-        arguments(HEADER + "1.23457E+17,1,", 2, "spreadsheet shortened"),
-        arguments(HEADER + "=1+1,1,", 2, "not an account id"),
+        arguments(HEADER + "\"1,23457E+17\",1,", 2, "spreadsheet shortened"),
+        arguments(HEADER + "=SUM(A1:A2),1,", 2, "not an account id"),
         arguments(HEADER + ",1,", 2, "id is empty"),
         arguments(HEADER + "a,,", 2, "balance is empty"),
         arguments(HEADER + "a,1,\nb,\"2\nc,3\n", 3, "quote is not closed"),
@@ -161,6 +164,22 @@ class ImportFileTest {
     assertThat(rows).map(row -> row.balance().toPlainString()).containsExactly("-1234.5");
   }
 
+  /** The file's currency is EUR. Its last row is the one in another. */
+  @ParameterizedTest
+  @ValueSource(strings = {"USD", "usd", "EUR/USD", "eur/Usd", "EUR/BTC", "-/n.a./€/EUR/USD"})
+  void findsAnotherCurrencyInAnIgnoredColumn(String cells) throws IOException {
+    long count = readInEurosBeside(cells).rows();
+
+    assertThat(faults.first()).extracting(Fault::line).containsExactly(count + 1);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"Bob", "Bob/Ron", "alice/bob", "ANN/BOB/EVE", "EUR/eur//", "DEU/FRA"})
+  void takesOtherIgnoredColumnsForNotes(String cells) throws IOException {
+    assertThat(readInEurosBeside(cells).ignoredColumns()).containsExactly("other");
+    assertThat(faults.first()).isEmpty();
+  }
+
   @Test
   void namesTheCharsetOnlyWhereItGarblesACellThatIsRead() throws IOException {
     String file = "accountId;balance;currency;name\na;1;EUR;M\u00fcller\nb;1\u00a0234,50;EUR;";
@@ -185,10 +204,20 @@ class ImportFileTest {
     assertThat(read((HEADER + "a,1\n\n,,\nb,x\n").getBytes(UTF_8)).rows()).isEqualTo(2);
   }
 
+  /** A file with a row for each of these cells, in a column that is ignored. */
+  private ImportFile readInEurosBeside(String cells) throws IOException {
+    String file = "accountId,balance,other" + ("/" + cells).replace("/", "\na,1.00,");
+    return read(file.getBytes(UTF_8), "EUR");
+  }
+
   private ImportFile read(byte[] bytes) throws IOException {
+    return read(bytes, null);
+  }
+
+  private ImportFile read(byte[] bytes, String currency) throws IOException {
     try (Spool file = Spool.of(output -> output.write(bytes))) {
-      Layout layout = new Layout(UTF_8, Map.of(), null, null);
-      return ImportFile.read(file, layout, Set.of("USD", "EUR"), faults, rows::add);
+      Layout layout = new Layout(UTF_8, Map.of(), currency, null, false);
+      return ImportFile.read(file, layout, Set.of("USD", "EUR", "BOB", "RON"), faults, rows::add);
     }
   }
 }

@@ -1,5 +1,6 @@
 package org.balanceservice.bulk;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.SoftAssertions.assertSoftly;
 import static org.awaitility.Awaitility.await;
@@ -10,12 +11,14 @@ import static org.balanceservice.bulk.Imports.faults;
 import static org.balanceservice.bulk.Imports.file;
 import static org.balanceservice.bulk.Imports.send;
 
+import java.net.URLEncoder;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.nio.charset.Charset;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
@@ -139,10 +142,10 @@ abstract class ImportPromises {
     other().put("1.5E17", "1").expect(201);
     String rows =
         """
-        007,1000,JPY
-        1E5,1.000,KWD
+        '007,1000,JPY
+        '1E5,1.000,KWD
         7,1.2345,CLF
-        999999999999999999999,999999999999999999.99,CNY
+        '999999999999999999999,999999999999999999.99,CNY
         """;
     send(importer(), "", HEADER + rows).expect(200);
 
@@ -153,6 +156,114 @@ abstract class ImportPromises {
         .containsSubsequence((HEADER + rows).lines().toList());
     assertThat(counts(send(importer(), "", export.body())))
         .containsExactly(0, 0, (int) export.body().lines().count() - 1);
+  }
+
+  @Test
+  void anExportThatWasSavedFromASpreadsheetNamesTheSameAccounts() {
+    other().put("0081", "5").expect(201);
+    other().put("123456789012", "5").expect(201);
+    String export = other().send("GET", "/admin/export").expect(200).body();
+    int rows = (int) export.lines().count() - 1;
+
+    String numbersRewritten =
+        export.replaceAll("(?m)^0+(?=\\d+,)", "").replace("\n123456789012,", "\n1.23457E+11,");
+    String apostrophesDropped = numbersRewritten.replace("\n'", "\n");
+
+    assertThat(counts(send(importer(), "", numbersRewritten))).containsExactly(0, 0, rows);
+    assertThat(counts(send(importer(), "", apostrophesDropped))).containsExactly(0, 0, rows);
+    other().get("81").expect(404);
+  }
+
+  /** As when an export is imported into a new deployment. */
+  @Test
+  void theCellThatAnExportHasForAnIdOpensThatAccount() {
+    List<String> cells =
+        List.of(
+            "42",
+            "12345678901",
+            "auth0|64f1",
+            "pat+shop@example.com",
+            "_x~",
+            "a=b",
+            "z".repeat(128),
+            "'=1+2",
+            "'=A1",
+            "'+4930123",
+            "'-a",
+            "'@pat",
+            "'00",
+            "'2e5",
+            "'2.5E+17",
+            "'1-2",
+            "'1.50",
+            "'12:30",
+            "'Jan-27",
+            "'TRUE",
+            "'None",
+            "'Sum",
+            "'0x" + "ab".repeat(32),
+            "'" + "8".repeat(16));
+    List<String> rows = cells.stream().map(cell -> cell + ",1.00,CNY").toList();
+
+    assertThat(counts(send(importer(), "", HEADER + String.join("\n", rows))))
+        .containsExactly(cells.size(), 0, 0);
+
+    assertThat(other().send("GET", "/admin/export").body().lines()).containsAll(rows);
+    for (String cell : cells) {
+      other().get(URLEncoder.encode(cell.replace("'", ""), UTF_8)).expect(200);
+    }
+  }
+
+  @Test
+  void anExportWithoutApostrophesIsReadAsItIs() {
+    String file = "accountId,balance,currency\r\n0093,1.00,CNY\r\n3-4,2.00,CNY\r\n3e5,4.00,CNY\r\n";
+
+    assertThat(counts(send(importer(), "", file))).containsExactly(3, 0, 0);
+    assertThat(other().batch("0093", "3-4", "3e5").json().findValuesAsString("balance"))
+        .containsExactly("1.00", "2.00", "4.00");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        ",accountId,balance,currency\n0,frame-1,1.5,USD\n7,frame-2,20.0,USD\n",
+        "\"\",\"accountId\",\"balance\",\"currency\"\n\"1\",\"frame-1\",1.5,\"USD\"\n\"2\",\"frame-2\",20,\"USD\"\n"
+      })
+  void passesOverTheRowNumbersOfPandasAndR(String file) {
+    assertThat(total("?dryRun=true", file, "USD")).isEqualTo("21.50");
+  }
+
+  @Test
+  void readsScientificNotationThatReachesTheSmallestUnitOrIsSaidToBeExact() throws SQLException {
+    execute("insert into currency (code, decimals) values ('ETHER', 18)");
+    String complete = HEADER + "sci-1,0E-8,USD\nsci-2,7E-18,ETHER\nsci-3,1.2345e+02,USD\n";
+    String shortened = HEADER + "sci-1,3E+3,USD\nsci-2,1.23457E+17,USD\nsci-3,7E-8,ETHER\n";
+
+    assertThat(total("?dryRun=true", complete, "ETHER")).isEqualTo("0.000000000000000007");
+    assertThat(total("?dryRun=true", complete, "USD")).isEqualTo("123.45");
+    assertThat(faults(send(importer(), "", shortened)))
+        .hasSize(3)
+        .allSatisfy(fault -> assertThat(fault).contains("may have lost digits", "exact=true"));
+    assertThat(total("?dryRun=true&exact=true", shortened, "USD"))
+        .isEqualTo("123457000000003000.00");
+    assertThat(faults(send(importer(), "?exact=true", HEADER + "sci-1,7E-18,USD")).get(0))
+        .contains("would need rounding");
+  }
+
+  @Test
+  void refusesARowWhoseCurrencyIsInAnIgnoredColumnAndReportsThoseColumns() {
+    String file = "accountId;balance;Währung;Name\nw-1;1,50;EUR;Ann\nw-2;2,00;CHF;Bob\n";
+
+    assertThat(faults(send(importer(), "?currency=EUR", file)))
+        .singleElement()
+        .asString()
+        .startsWith("3: ")
+        .contains("'Währung'", "'CHF'", "currencyColumn=");
+    other().get("w-2").expect(404);
+    assertThat(send(importer(), "?dryRun=true&currency=EUR", file.replace("CHF", "EUR")).body())
+        .contains("\"ignoredColumns\":[\"Währung\",\"Name\"]");
+    assertThat(send(importer(), "?currencyColumn=W%C3%A4hrung", file).body())
+        .contains("{\"CHF\":\"2.00\",\"EUR\":\"1.50\"}", "\"ignoredColumns\":[\"Name\"]");
   }
 
   @Test
@@ -276,6 +387,10 @@ abstract class ImportPromises {
         "accountId\tbalance\tcurrency\tnote/q1\t1\tEUR\t\"VIP/q2\t2\tEUR\tTV 55\"=2: A quote opens",
         "accountId;balance;currency/d1;1,50;EUR/d2;2,00;EUR/Summe;3,50;=4: 'Summe' looks like",
         "accountId,balance/NULL,1=2: 'NULL' is how",
+        "accountId,balance/1.23457E+17,1=2: '1.23457E+17' is a long id",
+        "accountId,balance/1e+05,1=2: '1e+05' is a long id",
+        "accountId,balance/1042.0,1=2: '1042.0' looks like",
+        "accountId,balance,creditLimit/sci,1,1E+06=2: '1E+06' is scientific",
         "accountId,balance/minus,-1=2: With no credit limit",
         "accountId,balance,creditLimit/minus,1,-1=2: A credit limit is never"
       })

@@ -22,8 +22,17 @@ class SortedRowsTest {
         var amount = BigDecimal.valueOf(random.nextInt(), random.nextInt(19));
         Row row =
             line % 2 == 0
-                ? new Row(id, line, amount, null, null, null, null)
-                : new Row(id, line, amount, "PTS_1", BigDecimal.TEN, line % 4 == 1, "1.000");
+                ? new Row(id, line, amount, null, null, null, null, null, false)
+                : new Row(
+                    id,
+                    line,
+                    amount,
+                    "PTS_1",
+                    BigDecimal.TEN,
+                    line % 4 == 1,
+                    "1.000",
+                    "3E+3",
+                    true);
         expected.add(row);
         sorted.add(row);
       }
