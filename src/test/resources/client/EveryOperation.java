@@ -77,7 +77,7 @@ public class EveryOperation {
 
   private static void administration(AdministrationApi api) throws Exception {
     String csv = "accountId,balance\nclient:csv,1.50\n";
-    var report = api.importAccounts(csv, null, null, null, null, null, "GEMS", null);
+    var report = api.importAccounts(csv, null, null, null, null, null, "GEMS", null, null);
     assertThat(report.getCreated()).isEqualTo(1);
     assertThat(api.exportAccounts()).content().contains("client:csv,1.50,GEMS");
     assertThat(api.getTotals().getTotals().get("GEMS").getBalance()).isEqualTo("101.60");
