@@ -1,14 +1,17 @@
 package org.balanceservice.bulk;
 
+import com.google.common.base.Throwables;
 import com.google.common.collect.Iterators;
 import java.util.Iterator;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.balanceservice.account.Command;
 import org.balanceservice.account.Problem;
 import org.balanceservice.account.Refusal;
 import org.balanceservice.db.Database;
 import org.balanceservice.db.Pool;
+import org.balanceservice.db.SqlFailure;
 import org.balanceservice.db.Transaction;
 import org.balanceservice.freshness.Freshness;
 import org.balanceservice.write.Locking;
@@ -56,9 +59,11 @@ final class ImportTransactions {
 
   /**
    * Commits all rows, or none and notes the fault of a row whose account changed since the check.
+   * After any failure but {@link ImportUnconfirmed}, nothing has changed.
    */
   ImportPass apply(long timeline, SortedRows rows, ImportPass checked) {
     ImportPass pass = new ImportPass(checked.options, checked.file, checked.faults);
+    AtomicBoolean committing = new AtomicBoolean();
     try {
       return database.transaction(
           Pool.BULK,
@@ -78,13 +83,27 @@ final class ImportTransactions {
                 store.store(transaction.trip(), books).run();
               }
             }
+            committing.set(true);
             return pass;
           });
     } catch (ImportRejected rolledBack) {
       return pass;
     } catch (RuntimeException e) {
-      throw PostingStore.isConflict(e) ? busy() : e;
+      SqlFailure kind = SqlFailure.of(e);
+      if (kind == SqlFailure.LOCKED || (kind == SqlFailure.DUPLICATE && isOnPrimaryKey(e))) {
+        throw busy();
+      } else if (committing.get() && (kind == null || kind == SqlFailure.OUTAGE)) {
+        throw new ImportUnconfirmed(e);
+      }
+      throw e;
     }
+  }
+
+  /** Unlike an operator's unique constraint, which no repeat gets past, this is a lost race. */
+  private static boolean isOnPrimaryKey(RuntimeException duplicate) {
+    String message = String.valueOf(Throwables.getRootCause(duplicate).getMessage());
+    // As PostgreSQL and H2 name such an index.
+    return message.contains("_pkey") || message.contains("PRIMARY_KEY");
   }
 
   private WorkingBooks decide(

@@ -14,11 +14,15 @@ import org.balanceservice.db.Pool;
 import org.balanceservice.freshness.Epoch;
 import org.balanceservice.freshness.Freshness;
 import org.balanceservice.support.Spool;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.springframework.stereotype.Component;
 
 /** Takes a file through its phases: receiving, checking, applying and acknowledging. */
 @Component
 final class Importer {
+  private static final Logger log = LoggerFactory.getLogger(Importer.class);
+
   /** Enough for the most rows at a hundred bytes each. */
   static final long MAX_BYTES = 512L << 20;
 
@@ -55,8 +59,12 @@ final class Importer {
       ImportReport report = importFile(upload, layout, options);
       outcome = options.dryRun() ? "checked" : "imported";
       return report;
+    } catch (ImportUnconfirmed e) {
+      log.warn("An import may or may not have committed", e.getCause());
+      throw Problem.DATABASE_UNAVAILABLE.because(
+          "The database did not confirm this import, so it may have committed. A dry run of the same file tells: its rows are then unchanged.");
     } catch (RuntimeException e) {
-      outcome = options.dryRun() || changedNothing(e) ? "rejected" : outcome;
+      outcome = "rejected";
       throw e;
     } finally {
       progress.end(outcome);
@@ -75,15 +83,18 @@ final class Importer {
 
       Epoch epoch = freshness.lastLease().epoch();
       transactions.check(epoch.timeline(), rows, check);
-      ImportPass last =
-          faults.isEmpty() && !options.dryRun()
-              ? transactions.apply(epoch.timeline(), rows, check)
-              : check;
+      boolean applies = faults.isEmpty() && !options.dryRun();
+      ImportPass last = applies ? transactions.apply(epoch.timeline(), rows, check) : check;
+      boolean committed = applies && faults.isEmpty();
 
       // Also when nothing changed: faults and counts tell of what other writers have committed.
       progress.report("acknowledging", file.rows(), file.rows());
-      database.dialect().awaitDurable();
-      epoch.settlement().settle().join();
+      try {
+        database.dialect().awaitDurable();
+        epoch.settlement().settle().join();
+      } catch (RuntimeException e) {
+        throw committed ? new ImportUnconfirmed(e) : e;
+      }
       faults.rejectIfAny();
       return last.report();
     } catch (IOException | UncheckedIOException e) {
@@ -101,12 +112,6 @@ final class Importer {
       throw Currency.unknown(layout.currency());
     }
     return codes;
-  }
-
-  private static boolean changedNothing(RuntimeException failure) {
-    return failure instanceof ImportRejected
-        || (failure instanceof Refusal refusal
-            && (refusal.problem().status() < 500 || refusal.problem() == Problem.ACCOUNT_BUSY));
   }
 
   private static void receive(InputStream client, OutputStream spool) throws IOException {
