@@ -56,7 +56,7 @@ final class Bodies {
   static List<Seen> export(List<String> ids, String csv) {
     var found = new HashMap<String, Seen>();
     csv.lines()
-        .map(row -> row.split(",", 3))
+        .map(row -> (row.startsWith("'") ? row.substring(1) : row).split(",", 3))
         .filter(cells -> ids.contains(cells[0]))
         .forEach(cells -> found.put(cells[0], Seen.state(cells[0], UNSAID, cents(cells[1]))));
     return inOrder(ids, found);
