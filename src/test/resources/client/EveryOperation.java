@@ -57,14 +57,15 @@ public class EveryOperation {
 
   private static void payments(TransfersAndHoldsApi api) throws Exception {
     NewLeg leg = new NewLeg().from(BUYER).to(SHOP).amount("10");
-    api.makeTransfer("client-t", new NewTransfer().addLegsItem(leg));
+    api.makeTransfer("client-t", new NewTransfer().addLegsItem(leg), "paid");
     assertThat(api.getTransfer("client-t").getBalances().get(1).getBalance()).isEqualTo("10.00");
-    api.placeHold("client-1", new NewHold().accountId(BUYER).amount("5"));
-    api.placeHold("client-2", new NewHold().accountId(BUYER).amount("5").expiresInSeconds(600L));
+    api.placeHold("client-1", new NewHold().accountId(BUYER).amount("5"), null);
+    NewHold brief = new NewHold().accountId(BUYER).amount("5").expiresInSeconds(600L);
+    api.placeHold("client-2", brief, null);
     assertThat(api.listHolds(BUYER, null, null).getHolds()).hasSize(2);
-    assertThat(api.captureHold("client-1", new HoldCapture().amount("4").to(SHOP)).getCaptured())
-        .isEqualTo("4.00");
-    api.voidHold("client-2", null);
+    HoldCapture part = new HoldCapture().amount("4").to(SHOP);
+    assertThat(api.captureHold("client-1", "captured", part).getCaptured()).isEqualTo("4.00");
+    api.voidHold("client-2", null, null);
     assertThat(api.getHold("client-2").getState()).isEqualTo(Hold.StateEnum.VOIDED);
   }
 

@@ -5,7 +5,6 @@ import io.swagger.v3.oas.annotations.Hidden;
 import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.Parameter;
 import io.swagger.v3.oas.annotations.tags.Tag;
-import jakarta.servlet.http.HttpServletRequest;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -15,7 +14,6 @@ import org.balanceservice.account.Account;
 import org.balanceservice.account.AccountId;
 import org.balanceservice.account.Preconditions;
 import org.balanceservice.account.Problem;
-import org.balanceservice.api.EntityTags;
 import org.balanceservice.db.AccountRows;
 import org.balanceservice.db.Database;
 import org.balanceservice.db.LoadLimit;
@@ -125,8 +123,7 @@ final class HistoryController {
   @Hidden
   @GetMapping(path = "/balance/{id}", params = "asOf")
   CompletableFuture<Account> getBalanceAsOf(
-      @PathVariable AccountId id, @RequestParam Instant asOf, HttpServletRequest request) {
-    Preconditions conditions = new Preconditions(EntityTags.versions(request, "If-Match"), null);
+      @PathVariable AccountId id, @RequestParam Instant asOf, Preconditions conditions) {
     return clock.whenPast(asOf).thenCompose(past -> accountAt(id, past, conditions));
   }
 

@@ -23,7 +23,6 @@ import org.balanceservice.db.Database;
 import org.balanceservice.db.Dialect;
 import org.balanceservice.db.RoundTrip;
 import org.balanceservice.db.Rows;
-import org.balanceservice.db.SqlFailure;
 import org.balanceservice.db.Transaction;
 import org.balanceservice.settings.BalanceSettings;
 import org.balanceservice.write.WorkingBooks.Line;
@@ -43,12 +42,6 @@ public final class PostingStore {
   PostingStore(BalanceSettings settings, Database database) {
     this.defaultCurrency = settings.defaultCurrency();
     this.dialect = database.dialect();
-  }
-
-  /** Whether a transaction failed because another writer held or created one of its rows. */
-  public static boolean isConflict(Throwable failure) {
-    SqlFailure kind = SqlFailure.of(failure);
-    return kind == SqlFailure.LOCKED || kind == SqlFailure.DUPLICATE;
   }
 
   /** For bulk work, which may take its time. */

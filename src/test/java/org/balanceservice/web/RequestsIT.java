@@ -11,6 +11,7 @@ import static org.balanceservice.web.Client.refused;
 import java.net.http.HttpRequest.BodyPublisher;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.nio.charset.StandardCharsets;
+import java.time.Instant;
 import java.util.List;
 import org.balanceservice.account.Problem;
 import org.balanceservice.testing.Answer;
@@ -90,6 +91,16 @@ class RequestsIT {
       Answer unknown = raw(port, operation.replaceAll("\\{\\w+}", id) + "?surprise=1");
       assertThat(refused(unknown, Problem.INVALID_PARAMETER)).as(operation).contains("surprise");
     }
+  }
+
+  @Test
+  void aReadAppliesOrRefusesIfMatch() {
+    String path = "/balance/" + open(api, "5");
+    Api stale = api.with("If-Match", "\"9\"");
+    refused(stale.send("GET", path), Problem.PRECONDITION_FAILED);
+    refused(stale.send("GET", path + "?asOf=" + Instant.now()), Problem.PRECONDITION_FAILED);
+    refused(stale.send("GET", path + "/history"), Problem.INVALID_HEADER);
+    refused(stale.batch("1"), Problem.INVALID_HEADER);
   }
 
   @Test
