@@ -16,7 +16,7 @@ import org.springframework.context.annotation.ConditionContext;
 import org.springframework.context.annotation.Conditional;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.core.type.AnnotatedTypeMetadata;
-import org.springframework.kafka.config.TopicBuilder;
+import org.springframework.kafka.core.ConsumerFactory;
 import org.springframework.kafka.core.ProducerFactory;
 
 /** The feed needs Kafka, and no Redis. */
@@ -46,12 +46,15 @@ class FeedConfiguration {
 
   @Bean
   NewTopic changes() {
-    return TopicBuilder.name(FeedTopic.name(deployment)).build();
+    return FeedTopic.declaration(deployment);
   }
 
   @Bean
-  FeedTopic feedTopic(Brokers brokers, ProducerFactory<byte[], byte[]> producers) {
-    return new FeedTopic(deployment, brokers, producers);
+  FeedTopic feedTopic(
+      Brokers brokers,
+      ProducerFactory<byte[], byte[]> producers,
+      ConsumerFactory<byte[], byte[]> consumers) {
+    return new FeedTopic(deployment, brokers, producers, consumers);
   }
 
   @Bean

@@ -1,72 +1,45 @@
 package org.balanceservice.feed;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.google.common.util.concurrent.Futures;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Map;
-import java.util.concurrent.Future;
-import org.apache.kafka.clients.producer.Callback;
-import org.balanceservice.db.LogReader.Line;
+import java.time.Duration;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.common.config.TopicConfig;
 import org.balanceservice.kafka.Brokers;
 import org.balanceservice.kafka.Deployment;
-import org.springframework.kafka.core.KafkaTemplate;
+import org.jspecify.annotations.Nullable;
+import org.springframework.kafka.config.TopicBuilder;
+import org.springframework.kafka.core.ConsumerFactory;
 import org.springframework.kafka.core.ProducerFactory;
 
-/** Writes lines to the topic, so that none arrives unless those before it on its partition have. */
-final class FeedTopic implements AutoCloseable {
-  private final Deployment deployment;
-  private final Brokers brokers;
-  private final KafkaTemplate<byte[], byte[]> kafka;
+/** The feed's topic, and the clients for it. */
+record FeedTopic(
+    Deployment deployment,
+    Brokers brokers,
+    ProducerFactory<byte[], byte[]> producers,
+    ConsumerFactory<byte[], byte[]> consumers) {
 
-  FeedTopic(Deployment deployment, Brokers brokers, ProducerFactory<byte[], byte[]> producers) {
-    this.deployment = deployment;
-    this.brokers = brokers;
-    kafka = new KafkaTemplate<>(producers.copyWithConfigurationOverride(Map.of()));
+  /** Every record stays for a week, and each account's last one for good. */
+  static NewTopic declaration(Deployment deployment) {
+    return TopicBuilder.name(name(deployment))
+        .compact()
+        .config(
+            TopicConfig.MIN_COMPACTION_LAG_MS_CONFIG, Long.toString(Duration.ofDays(7).toMillis()))
+        .build();
   }
 
-  static String name(Deployment deployment) {
+  /** Null while Kafka is down or lacks the topic. */
+  @Nullable String id() {
+    return brokers.idOf(name(deployment));
+  }
+
+  TopicReader reader() {
+    return new TopicReader(name(deployment), deployment, consumers);
+  }
+
+  TopicWriter writer() {
+    return new TopicWriter(name(deployment), deployment, producers);
+  }
+
+  private static String name(Deployment deployment) {
     return deployment.topic("changes");
-  }
-
-  boolean isUp() {
-    return brokers.has(name(deployment));
-  }
-
-  /**
-   * Returns once Kafka has every line, or throws.
-   *
-   * <p>Kafka refuses version 2 and would then take version 3. So the first failure closes the
-   * producer from its callback, which drops all that is unsent. The template's own {@code send}
-   * would make a new producer and go on.
-   */
-  void publish(List<Line<Feed.Change>> lines) {
-    String topic = name(deployment);
-    if (!isUp()) {
-      throw new IllegalStateException("Kafka is down, or lacks the topic " + topic);
-    }
-    Callback stopOnFailure =
-        (stored, failure) -> {
-          if (failure != null) {
-            close();
-          }
-        };
-    List<Future<?>> sends = new ArrayList<>(lines.size());
-    kafka.execute(
-        producer -> {
-          for (var line : lines) {
-            byte[] json = line.content().json().getBytes(UTF_8);
-            sends.add(
-                producer.send(deployment.record(topic, line.accountId(), json), stopOnFailure));
-          }
-          return sends;
-        });
-    sends.forEach(Futures::getUnchecked);
-  }
-
-  @Override
-  public void close() {
-    kafka.getProducerFactory().reset();
   }
 }

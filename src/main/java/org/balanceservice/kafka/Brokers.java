@@ -6,12 +6,12 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AdminClientConfig;
 import org.apache.kafka.clients.admin.ListOffsetsResult.ListOffsetsResultInfo;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.admin.TopicListing;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.TopicPartition;
@@ -37,7 +37,7 @@ public final class Brokers {
   private final boolean createsTopics;
   private final QuietLog failures = new QuietLog(log);
   private volatile @Nullable Admin client;
-  private volatile Set<String> topics = Set.of();
+  private volatile Map<String, TopicListing> topics = Map.of();
   private volatile boolean closed;
   private boolean reported;
 
@@ -50,7 +50,13 @@ public final class Brokers {
 
   /** Whether Kafka answered a moment ago, and had this topic. Never blocks. */
   public boolean has(String topic) {
-    return topics.contains(topic);
+    return topics.containsKey(topic);
+  }
+
+  /** Kafka's id for a topic that it {@link #has}, or else null. */
+  public @Nullable String idOf(String topic) {
+    TopicListing listing = topics.get(topic);
+    return listing == null ? null : listing.topicId().toString();
   }
 
   /** The records that the group has not yet got past. Blocks, and throws if Kafka is down. */
@@ -82,7 +88,7 @@ public final class Brokers {
       return;
     }
     try {
-      topics = answer(connect().listTopics().names());
+      topics = answer(connect().listTopics().namesToListings());
     } catch (RuntimeException e) {
       disconnect();
       report("Kafka is unavailable: " + Throwables.getRootCause(e));
@@ -142,7 +148,7 @@ public final class Brokers {
   private synchronized void disconnect() {
     Admin admin = client;
     client = null;
-    topics = Set.of();
+    topics = Map.of();
     if (admin != null) {
       admin.close(Duration.ZERO);
     }

@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.balanceservice.checker.Cause.Kind;
 import org.springframework.jdbc.core.JdbcTemplate;
 
@@ -29,8 +30,20 @@ public final class Stored {
 
   /** Reads it from a database that takes no more requests of the run. */
   public static Stored in(JdbcTemplate sql, History history) {
-    Object accounts = history.accounts().toArray(String[]::new);
+    return in(sql, history, List.of());
+  }
+
+  /** With these accounts too, which the run's clients know nothing of. */
+  public static Stored in(JdbcTemplate sql, History history, List<String> others) {
+    Object accounts =
+        Stream.concat(history.accounts().stream(), others.stream()).toArray(String[]::new);
     return new Stored(sql.query(LINES, (row, number) -> line(row), accounts));
+  }
+
+  /** Only the accounts of the run's clients. */
+  public Stored of(History history) {
+    return new Stored(
+        lines.stream().filter(line -> history.accounts().contains(line.account())).toList());
   }
 
   private static Line line(ResultSet row) throws SQLException {

@@ -8,8 +8,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.IsolationLevel;
 import org.balanceservice.checker.Checker;
 import org.balanceservice.checker.Feed;
+import org.balanceservice.checker.History;
 import org.balanceservice.checker.Mix;
 import org.balanceservice.checker.Run;
 import org.balanceservice.checker.Stored;
@@ -24,6 +26,9 @@ import org.balanceservice.testing.TestDatabase;
 /** A workload that runs on a fleet, and all that must be true of it in the end. */
 final class Load implements AutoCloseable {
   final Run run;
+
+  /** The feed must carry its lines too, if a test adds any. */
+  final Backlog backlog = new Backlog("backlog-" + Fleet.newId() + "-");
 
   private final Fleet fleet;
   private final KafkaBroker feedBroker;
@@ -71,7 +76,7 @@ final class Load implements AutoCloseable {
 
   /** Keeps what a server held when it was replaced. Nothing may reach it any more. */
   void keepHistoryOf(TestDatabase former) {
-    formerServers.add(Stored.in(former.sql(), run.history()));
+    formerServers.add(Stored.in(former.sql(), run.history(), backlog.accounts()));
   }
 
   /** Waits until each of these instances has answered more reads and more writes. */
@@ -97,21 +102,25 @@ final class Load implements AutoCloseable {
     eventually("each kind of step succeeds")
         .failFast(run::requireNoFailure)
         .until(run::yetToSucceed, List::isEmpty);
-    Verdict verdict = Checker.check(run.stop(), servers());
+    History history = run.stop();
+    Verdict verdict =
+        Checker.check(history, servers().stream().map(stored -> stored.of(history)).toList());
     verdict.requireClean();
     assertThat(run.traffic().failureStatuses())
         .as("whatever the fault, a caller sees a 503 or a broken connection")
         .isSubsetOf(503, Tally.NO_ANSWER);
     requireCleanAudit();
     if (feedBroker != null) {
-      Feed feed = eventually("the feed is complete").until(this::feed, f -> f.missing() == 0);
-      assertThat(feed.faults()).as("faults of the feed").isEmpty();
+      for (IsolationLevel isolation : IsolationLevel.values()) {
+        eventually("the feed's consumers end with the database's state, at " + isolation)
+            .until(() -> feedFaults(isolation), List::isEmpty);
+      }
     }
     return verdict;
   }
 
   private List<Stored> servers() {
-    Stored current = Stored.in(fleet.database().sql(), run.history());
+    Stored current = Stored.in(fleet.database().sql(), run.history(), backlog.accounts());
     return Stream.concat(formerServers.stream(), Stream.of(current)).toList();
   }
 
@@ -123,10 +132,9 @@ final class Load implements AutoCloseable {
   }
 
   /** Holds still expire, so the database is read after the topic, and knows all that is in it. */
-  private Feed feed() {
-    var records =
-        feedBroker.records("balance.changes").stream().map(ConsumerRecord::value).toList();
-    return new Feed(servers()).consume(records);
+  private List<String> feedFaults(IsolationLevel isolation) {
+    var records = feedBroker.records("balance.changes", isolation);
+    return new Feed(servers()).faults(records.stream().map(ConsumerRecord::value).toList());
   }
 
   @Override

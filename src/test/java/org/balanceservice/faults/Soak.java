@@ -2,6 +2,7 @@ package org.balanceservice.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -35,6 +36,7 @@ class Soak {
   private final Deque<Fault> deck = new ArrayDeque<>();
 
   private final Map<Fault, Integer> injected = new EnumMap<>(Fault.class);
+  private int backlogs;
 
   @Test
   void everyPromiseHoldsUnderRandomFaults() {
@@ -50,11 +52,13 @@ class Soak {
   }
 
   private void soak(Testbed bed, Load load) {
+    Unchecked.run(() -> load.backlog.open(bed.operatorsDatabase()));
+    addBacklog(bed, load);
     long start = System.nanoTime();
     long reads;
     do {
       List<Fault> round = draw();
-      suffer(bed, round);
+      suffer(bed, load, round);
       load.awaitProgress(bed.fleet.instances());
       pause();
       reads = load.run.traffic().reads().succeeded();
@@ -72,10 +76,11 @@ class Soak {
     long checking = System.nanoTime();
     Verdict verdict = load.finish();
     System.out.printf(
-        "soak: %s%nsoak: the audit is clean and the feed rebuilds every balance; checked in %d s%n",
-        verdict, since(checking).toSeconds());
+        "soak: %s%nsoak: the audit is clean and both consumers of the feed are right over %d backlogs; checked in %d s%n",
+        verdict, backlogs, since(checking).toSeconds());
 
     assertThat(verdict.reads()).isGreaterThanOrEqualTo(leastReads);
+    assertThat(backlogs).as("backlogs of the feed").isPositive();
   }
 
   private int faults() {
@@ -100,7 +105,7 @@ class Soak {
   }
 
   /** An instance is healed last, since it cannot become ready without the database. */
-  private void suffer(Testbed bed, List<Fault> round) {
+  private void suffer(Testbed bed, Load load, List<Fault> round) {
     var damages = new ArrayDeque<Damage>();
     try {
       for (Fault fault : round) {
@@ -112,9 +117,28 @@ class Soak {
           damages.addFirst(damage);
         }
       }
+      if (round.stream().anyMatch(Soak::troublesTheFeed)) {
+        addBacklog(bed, load);
+      }
       pause();
     } finally {
       damages.forEach(Damage::close);
+    }
+  }
+
+  private static boolean troublesTheFeed(Fault fault) {
+    return fault.losesCommits()
+        || fault.part == Fault.Part.KAFKA
+        || fault.part == Fault.Part.INSTANCE;
+  }
+
+  /** It waits for Kafka or for a publisher, or is published and then lost. */
+  private void addBacklog(Testbed bed, Load load) {
+    try {
+      load.backlog.add(bed.operatorsDatabase());
+      backlogs++;
+    } catch (SQLException e) {
+      System.out.println("soak: no backlog in this round: " + e.getMessage());
     }
   }
 

@@ -6,6 +6,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
+import javax.sql.DataSource;
 import org.balanceservice.checker.Workload;
 import org.balanceservice.testing.KafkaBroker;
 import org.balanceservice.testing.PostgresServer;
@@ -126,15 +127,19 @@ public final class Testbed implements AutoCloseable {
     return fleet.database().server();
   }
 
+  /** The database for plain SQL, on whichever server is the primary. */
+  DataSource operatorsDatabase() {
+    String url = fleet.database().through(operatorLink).settings().get("spring.datasource.url");
+    return new DriverManagerDataSource(url, PostgresServer.USER, PostgresServer.PASSWORD);
+  }
+
   /** Starts a load that is told of each change of server. */
   Load start(Workload workload) {
-    String url = fleet.database().through(operatorLink).settings().get("spring.datasource.url");
-    var database = new DriverManagerDataSource(url, PostgresServer.USER, PostgresServer.PASSWORD);
     load =
         Optional.of(
             new Load(
                 fleet,
-                workload.database(database, Fleet.LEASE).beforeEachStep(this::awaitBoot),
+                workload.database(operatorsDatabase(), Fleet.LEASE).beforeEachStep(this::awaitBoot),
                 kafka));
     return load.orElseThrow();
   }

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.balanceservice.db.LogReader;
+import org.balanceservice.faults.Backlog;
 import org.balanceservice.testing.Api;
 import org.balanceservice.testing.KafkaBroker;
 import org.balanceservice.testing.PostgresServer;
@@ -117,13 +118,52 @@ class FeedIT {
       connection.commit();
     }
     api.put("a-hot", "0.00").expect(200);
-    Thread.sleep(1500);
+    awaitRunsOfTheFeed();
     assertThat(feed.versions()).containsEntry("a-hot", 1L).doesNotContainKey("import1");
 
-    // That instance has died.
-    database.sql().update("update log_reader set held_until = now() where name = 'feed'");
+    Published.endTheTurn(database);
     awaitAllOfHistory();
-    assertThat(kafka.records(feed.topic())).filteredOn(r -> r.key().equals("import1")).hasSize(1);
+    assertThat(feed.balances("a-hot")).hasSize(LogReader.PAGE_SIZE + 13);
+    assertThat(feed.balances("z-hot")).containsExactly("0.00", "1.00", "2.00");
+    assertThat(feed.balances("import1")).hasSize(1);
+  }
+
+  @Test
+  void versionsKeepTheirOrderWhenALaterOneIsPagesAheadInTheLog() throws Exception {
+    database.sql().execute(OPEN.formatted("other", 1));
+    database.sql().execute(OPEN.formatted("many", 2500));
+    awaitAllOfHistory();
+    letAnotherInstanceHaveTheTurn();
+    try (var connection = database.connect();
+        var statement = connection.createStatement()) {
+      connection.setAutoCommit(false);
+      statement.execute(RAISE.formatted("other1"));
+      database.sql().execute("update account set balance = 2 where id like 'many%'");
+      statement.execute(RAISE.formatted("many999"));
+      connection.commit();
+    }
+    // Its answer shows that the publisher's snapshot has both transactions.
+    api.put("other1", "5.00").expect(200);
+    Published.endTheTurn(database);
+
+    awaitAllOfHistory();
+    assertThat(feed.balances("many999")).containsExactly("1.00", "2.00", "3.00");
+  }
+
+  @Test
+  void aBacklogOfOverlappingTransactionsHasEachLineOnce() throws Exception {
+    var backlog = new Backlog("backlog");
+    awaitAllOfHistory();
+    letAnotherInstanceHaveTheTurn();
+    backlog.open(database.dataSource());
+    backlog.add(database.dataSource());
+    api.put("backlog1", "9.00").expect(200);
+    Published.endTheTurn(database);
+
+    awaitAllOfHistory();
+    assertThat(kafka.records(feed.topic()))
+        .filteredOn(record -> record.key().startsWith("backlog"))
+        .hasSize(3 * backlog.accounts().size() + 1);
   }
 
   @Test
@@ -136,7 +176,7 @@ class FeedIT {
       api.send("PUT", "/balance/big", "{\"balance\":\"2.00\",\"reference\":\"" + note + "\"}")
           .expect(200);
       api.put("big", "3.00").expect(200);
-      database.sql().update("update log_reader set held_until = now() where name = 'feed'");
+      Published.endTheTurn(database);
 
       eventually().until(() -> publisher.bean(Feed.class).lagSeconds() >= 3);
       assertThat(feed.versions()).containsEntry("big", 1L);
@@ -184,10 +224,11 @@ class FeedIT {
   void theManualsStatementPublishesHistoryAgain() {
     awaitAllOfHistory();
     database.sql().update("update log_reader set place = '0', holder = 0 where name = 'feed'");
+    Published.endTheTurn(database);
     api.put("again", "1.00").expect(201);
 
     awaitAllOfHistory();
-    assertThat(kafka.records(feed.topic())).filteredOn(r -> r.key().equals("old2")).hasSize(2);
+    assertThat(feed.balances("old2")).hasSize(2);
   }
 
   @Test
@@ -197,21 +238,20 @@ class FeedIT {
   }
 
   private static void letAnotherInstanceHaveTheTurn() {
-    String take =
-        "update log_reader set holder = -1, held_until = now() + interval '1 hour'"
-            + " where name = 'feed' and held_until is null";
-    eventually().until(() -> database.sql().update(take) == 1);
+    database
+        .sql()
+        .update(
+            "update log_reader set holder = -1, held_until = now() + interval '1 hour'"
+                + " where name = 'feed'");
+  }
+
+  /** The scheduler's own runs may come at any time, and these have surely ended. */
+  private static void awaitRunsOfTheFeed() {
+    publisher.bean(Feed.class).publish();
+    publisher.bean(Feed.class).publish();
   }
 
   private static void awaitAllOfHistory() {
-    Map<String, Long> versions = new HashMap<>();
-    database
-        .sql()
-        .query(
-            "select account_id, max(version) from account_history group by 1",
-            row -> {
-              versions.put(row.getString(1), row.getLong(2));
-            });
-    feed.await(versions);
+    feed.awaitAllOf(database);
   }
 }

@@ -8,6 +8,8 @@ import com.google.common.collect.ObjectArrays;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import org.balanceservice.feed.Published;
 import org.balanceservice.platform.Tour;
 import org.balanceservice.testing.Api;
 import org.balanceservice.testing.InstalledPostgres;
@@ -23,7 +25,8 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import tools.jackson.databind.json.JsonMapper;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A database that is dumped and restored, or replicated logically to another cluster. */
 class MoveIT {
@@ -51,7 +54,7 @@ class MoveIT {
     try (ServiceContext service = publishing(old).start()) {
       open(service.api());
     }
-    changeWhileTheFeedIsStopped();
+    changeWhileTheFeedIsStopped(old);
     try (PostgresServer target = PostgresServer.start()) {
       TestDatabase moved = target.newDatabase();
       InstalledPostgres.run("pg_restore", moved, dump());
@@ -67,20 +70,62 @@ class MoveIT {
       try (ServiceContext service = publishing(old).start()) {
         InstalledPostgres.run("pg_restore", moved, "--schema-only", dump());
         old.sql().execute("create publication move for all tables");
-        moved
-            .sql()
-            .execute(
-                "create subscription move connection 'host=%s port=%d dbname=%s user=%s' publication move"
-                    .formatted(Ports.HOST, source.port(), old.name(), PostgresServer.USER));
-        target.set("wal_retrieve_retry_interval", "100ms");
+        subscribe(moved, old, "");
         open(service.api());
       }
-      changeWhileTheFeedIsStopped();
+      changeWhileTheFeedIsStopped(old);
       String unready = "select count(*) from pg_subscription_rel where srsubstate <> 'r'";
       patiently().until(() -> moved.number(unready) == 0 && lines(moved).equals(lines(old)));
       moved.sql().execute("drop subscription move");
       worksAtOnce(moved);
     }
+  }
+
+  /** The copy has the same cluster id, and every row where the original has it. */
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void byBlueGreenToAPromotedCopyWhoseTransactionIdsHaveFallenBehind(boolean onlyAFlushIsAhead) {
+    try (PostgresServer blue = PostgresServer.start(Map.of("wal_level", "logical"))) {
+      TestDatabase original = blue.newDatabase();
+      original.sql().execute("create publication move for all tables");
+      try (ServiceContext service = publishing(original).start()) {
+        open(service.api());
+      }
+      changeWhileTheFeedIsStopped(original);
+      try (PostgresServer green = blue.standby()) {
+        TestDatabase moved = original.on(green);
+        green.holdBack();
+        green.promote();
+        subscribe(moved, original, "with (copy_data = false)");
+        useTransactionIds(blue, 50_000);
+        if (!onlyAFlushIsAhead) {
+          try (ServiceContext service = publishing(original).start()) {
+            service.api().put("meanwhile", "1").expect(201);
+            feed().awaitAllOf(original);
+          }
+        }
+        original.sql().update("update fleet set flushed_at = log_position()");
+        String flush = "select flushed_at from fleet";
+        patiently().until(() -> moved.number(flush) == original.number(flush));
+        moved.sql().execute("drop subscription move");
+
+        moved.sql().update("insert into account (id, balance, currency) values ('sql', 1, 'CNY')");
+        worksAtOnce(moved);
+      }
+    }
+  }
+
+  private static void subscribe(TestDatabase copy, TestDatabase original, String options) {
+    copy.sql()
+        .execute(
+            "create subscription move connection 'host=%s port=%d dbname=%s user=%s' publication move %s"
+                .formatted(
+                    Ports.HOST,
+                    original.server().port(),
+                    original.name(),
+                    PostgresServer.USER,
+                    options));
+    copy.server().set("wal_retrieve_retry_interval", "100ms");
   }
 
   @Test
@@ -121,7 +166,7 @@ class MoveIT {
       answered(() -> api.get("lost")).expect(404);
       answered(() -> api.get("empty")).expect(200);
     }
-    patiently().untilAsserted(() -> assertThat(published()).containsAll(lines(old)));
+    feed().awaitAllOf(old);
   }
 
   /** PostgreSQL looks for a deadlock once, after a second, and ends whoever finds it. */
@@ -141,8 +186,8 @@ class MoveIT {
     isCached(api, "shop", "10.00");
   }
 
-  private void changeWhileTheFeedIsStopped() {
-    old.sql().update("update account set balance = 11 where id = 'shop'");
+  private static void changeWhileTheFeedIsStopped(TestDatabase database) {
+    database.sql().update("update account set balance = 11 where id = 'shop'");
   }
 
   private void worksAtOnce(TestDatabase moved) {
@@ -159,9 +204,9 @@ class MoveIT {
       a.api().get("empty").expect(200);
       patiently().until(() -> !redis.commands().keys(old.name() + "*empty").isEmpty());
       assertThat(b.api().get("empty").tier()).isIn("redis", "near");
-      patiently().untilAsserted(() -> assertThat(published()).containsAll(lines(moved)));
-      assertThat(published().stream().filter(line -> line.startsWith("shop")).distinct())
-          .containsExactly("shop 1 0.00", "shop 2 10.00", "shop 3 11.00", "shop 4 16.00");
+      feed().awaitAllOf(moved);
+      assertThat(feed().balances("shop").stream().distinct())
+          .containsExactly("0.00", "10.00", "11.00", "16.00");
       Tour.assertAuditIsClean(a.api());
     }
   }
@@ -183,17 +228,8 @@ class MoveIT {
         .set("balance.feed.enabled", true);
   }
 
-  private List<String> published() {
-    return KafkaBroker.shared().records(old.name() + ".changes").stream()
-        .map(record -> JsonMapper.shared().readTree(record.value()))
-        .map(
-            change ->
-                "%s %d %s"
-                    .formatted(
-                        change.required("accountId").asString(),
-                        change.required("version").asLong(),
-                        change.required("balance").asString()))
-        .toList();
+  private Published feed() {
+    return Published.on(KafkaBroker.shared(), old.name());
   }
 
   private static List<String> lines(TestDatabase database) {

@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
@@ -22,6 +23,7 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.config.ConfigResource;
@@ -96,6 +98,10 @@ public final class KafkaBroker implements Dependency, AutoCloseable {
     config.put("log.cleaner.dedupe.buffer.size", "2097152");
     config.put("offsets.topic.replication.factor", "1");
     config.put("offsets.topic.num.partitions", "1");
+    config.put("transaction.state.log.replication.factor", "1");
+    config.put("transaction.state.log.min.isr", "1");
+    config.put("transaction.state.log.num.partitions", "1");
+    config.put("log.cleaner.backoff.ms", "500");
     config.put("group.initial.rebalance.delay.ms", "0");
     config.put("controlled.shutdown.enable", "false");
     // A restarted broker can't register until its last session has expired, by default after 9 s.
@@ -158,9 +164,14 @@ public final class KafkaBroker implements Dependency, AutoCloseable {
   }
 
   private void limitBatches(String topic, int bytes) {
+    configure(topic, "max.message.bytes", bytes);
+  }
+
+  /** Changes a setting of a topic, and waits until the broker has it. */
+  public void configure(String topic, String name, Object value) {
     var resource = new ConfigResource(ConfigResource.Type.TOPIC, topic);
-    var limit = new ConfigEntry("max.message.bytes", Integer.toString(bytes));
-    var change = new AlterConfigOp(limit, AlterConfigOp.OpType.SET);
+    var entry = new ConfigEntry(name, value.toString());
+    var change = new AlterConfigOp(entry, AlterConfigOp.OpType.SET);
     try (var admin = admin()) {
       Unchecked.run(
           () -> admin.incrementalAlterConfigs(Map.of(resource, List.of(change))).all().get());
@@ -168,15 +179,23 @@ public final class KafkaBroker implements Dependency, AutoCloseable {
           .atMost(Duration.ofMinutes(1))
           .until(
               () -> admin.describeConfigs(List.of(resource)).all().get().get(resource),
-              config -> config.get(limit.name()).value().equals(limit.value()));
+              config -> config.get(name).value().equals(entry.value()));
     }
   }
 
   /** Every record that the topic holds now: none if it does not exist. */
   public List<ConsumerRecord<String, String>> records(String topic) {
+    return records(topic, IsolationLevel.READ_UNCOMMITTED);
+  }
+
+  /** The records that a consumer with this {@code isolation.level} gets now. */
+  public List<ConsumerRecord<String, String>> records(String topic, IsolationLevel isolation) {
+    var config = new HashMap<>(clientConfig());
+    config.put("isolation.level", isolation.toString());
+    config.put("fetch.max.wait.ms", 10);
     var records = new ArrayList<ConsumerRecord<String, String>>();
     try (var consumer =
-        new KafkaConsumer<>(clientConfig(), new StringDeserializer(), new StringDeserializer())) {
+        new KafkaConsumer<>(config, new StringDeserializer(), new StringDeserializer())) {
       var partitions =
           consumer.listTopics().getOrDefault(topic, List.of()).stream()
               .map(info -> new TopicPartition(topic, info.partition()))
