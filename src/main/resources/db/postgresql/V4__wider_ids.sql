@@ -14,6 +14,9 @@ begin
   end if;
 end $$;
 
+-- Each beat of such an instance reads this column, so one that is started later gets no lease.
+alter table member_report rename deaf to misses_notices;
+
 drop index hold_open_by_expiry;
 
 alter table account alter id type varchar(128) collate "C";

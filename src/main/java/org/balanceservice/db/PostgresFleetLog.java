@@ -25,7 +25,7 @@ final class PostgresFleetLog implements FleetLog {
   private static final String VIEW =
       """
       select (select base from current_timeline), pg_current_snapshot()::text as snapshot,
-        f.flushed_at, m.id, m.name, m.lease_millis, r.ticket, r.applied, r.deaf,
+        f.flushed_at, m.id, m.name, m.lease_millis, r.ticket, r.applied, r.misses_notices,
         r.checkpoint_snapshot, r.checkpoint_horizon
       from fleet f left join (member m cross join lateral (
         select * from member_report where member_id = m.id order by ticket desc limit 1) r) on true
@@ -91,7 +91,7 @@ final class PostgresFleetLog implements FleetLog {
         .trip(Pool.HEARTBEAT, timeline)
         .list(
             """
-            update member_report set ticket = nextval('ticket'), applied = ?, deaf = ?,
+            update member_report set ticket = nextval('ticket'), applied = ?, misses_notices = ?,
               checkpoint_snapshot = ?, checkpoint_horizon = ?
             where member_id = ? and ticket = (select max(ticket) from member_report where member_id = ?)
             returning ticket""",
@@ -206,6 +206,9 @@ final class PostgresFleetLog implements FleetLog {
         row.getString("name"),
         Duration.ofMillis(row.getLong("lease_millis")),
         row.getLong("ticket"),
-        new Report(Snapshot.parse(row.getString("applied")), row.getBoolean("deaf"), checkpoint));
+        new Report(
+            Snapshot.parse(row.getString("applied")),
+            row.getBoolean("misses_notices"),
+            checkpoint));
   }
 }

@@ -3,6 +3,7 @@ package org.balanceservice.feed;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.balanceservice.checker.FeedConsumers.version;
 
+import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -15,6 +16,7 @@ import org.awaitility.core.ConditionFactory;
 import org.balanceservice.checker.FeedConsumers;
 import org.balanceservice.testing.KafkaBroker;
 import org.balanceservice.testing.TestDatabase;
+import org.springframework.jdbc.core.JdbcTemplate;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -69,17 +71,18 @@ public record Published(KafkaBroker kafka, String topic) {
 
   /** Waits until both of the manual's consumers agree with the database, at either isolation. */
   public void awaitAllOf(TestDatabase database) {
+    awaitAllOf(database.sql());
+  }
+
+  public void awaitAllOf(JdbcTemplate sql) {
     Map<String, List<String>> history = new HashMap<>();
-    database
-        .sql()
-        .query(
-            "select account_id, concat_ws(' ', version, balance, (kind <> 'delete')::text)"
-                + " from account_history order by account_id, version",
-            row -> {
-              history
-                  .computeIfAbsent(row.getString(1), id -> new ArrayList<>())
-                  .add(row.getString(2));
-            });
+    sql.query(
+        "select account_id, version, balance, kind <> 'delete' from account_history order by account_id, version",
+        row -> {
+          history
+              .computeIfAbsent(row.getString(1), id -> new ArrayList<>())
+              .add(state(row.getLong(2), row.getString(3), row.getBoolean(4)));
+        });
     for (IsolationLevel isolation : IsolationLevel.values()) {
       patiently().until(() -> differences(history, consumers(isolation)), List::isEmpty);
     }
@@ -105,9 +108,14 @@ public record Published(KafkaBroker kafka, String topic) {
   }
 
   private static String state(JsonNode record) {
+    return state(
+        version(record), record.required("balance").asString(), FeedConsumers.exists(record));
+  }
+
+  /** H2 stores every balance with 18 decimals. */
+  private static String state(long version, String balance, boolean exists) {
     return "%d %s %s"
-        .formatted(
-            version(record), record.required("balance").asString(), FeedConsumers.exists(record));
+        .formatted(version, new BigDecimal(balance).stripTrailingZeros().toPlainString(), exists);
   }
 
   private static ConditionFactory patiently() {
