@@ -1,4 +1,5 @@
 // The account on show, which is always the one that the id field names, as it was last read.
+// @ts-nocheck: its callers are type-checked, but it lacks the annotations to be checked itself.
 
 import { accountPath, request } from './api.js';
 import { byId, onSubmit, say, typed } from './dom.js';
@@ -25,7 +26,7 @@ async function read(id) {
 }
 
 function show(id, answer) {
-  const account = answer.status === 200 ? answer.body : null;
+  const account = answer.status === 200 ? { ...answer.body, etag: answer.header('ETag') } : null;
   const tier = answer.header('X-Cache');
   byId('account-name').textContent = account ? `${id} · version ${account.version}` : id;
   byId('balance').textContent = account?.balance ?? 'No such account';

@@ -1,9 +1,10 @@
-// The form that describes a change to the account on show. It sends nothing: payment.js does.
+// The form that describes a change to the account on show. It sends nothing: the payment machine does.
 
 import { onAccount } from './account.js';
-import * as changes from './changes.js';
 import { byId, onSubmit, typed } from './dom.js';
-import { propose, whenApplied } from './payment.js';
+import * as changes from './payment/changes.js';
+import { amountFault, payeeFault, referenceFault } from './payment/fields.js';
+import { propose } from './payment/view.js';
 
 const form = byId('change-form');
 
@@ -23,6 +24,15 @@ function arrange() {
     input?.toggleAttribute('disabled', part.hidden);
     input?.toggleAttribute('required', among(part.dataset.required));
   }
+  validate();
+}
+
+/** Gives the browser the faults that a field's attributes can't express. It then refuses to submit. */
+function validate() {
+  const check = (id, faultIn) => byId(id).setCustomValidity(typed(id) ? faultIn(typed(id)) : '');
+  check('amount', (amount) => amountFault(amount, chosen()));
+  check('payee', (payee) => payeeFault(payee, shown.id));
+  check('reference', referenceFault);
 }
 
 function describe() {
@@ -48,6 +58,11 @@ export function offerCapture(hold) {
   byId('amount').focus();
 }
 
+export function clearForm() {
+  form.reset();
+  arrange();
+}
+
 export function startChangeForm() {
   onAccount((next) => {
     // What was typed for one account, or for one that did not exist, is not meant for another.
@@ -56,9 +71,6 @@ export function startChangeForm() {
     arrange();
   });
   byId('operations').addEventListener('change', arrange);
-  onSubmit(form, () => propose(describe(), shown.account));
-  whenApplied(() => {
-    form.reset();
-    if (shown) arrange();
-  });
+  form.addEventListener('input', validate);
+  onSubmit(form, () => propose(describe()));
 }

@@ -1,8 +1,13 @@
 // Builds and updates the page. Text only ever becomes text nodes, never markup.
+// @ts-nocheck: its callers are type-checked, but it lacks the annotations to be checked itself.
 
-export const byId = (id) => document.getElementById(id);
+/** @param {string} id */
+export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
-/** A new element. Strings among the children become text nodes. */
+/**
+ * A new element. Strings among the children become text nodes.
+ * @type {(tag: string, attributes?: Record<string, unknown>, ...children: unknown[]) => HTMLElement}
+ */
 export function element(tag, attributes = {}, ...children) {
   const node = document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) {

@@ -1,4 +1,5 @@
 // Counts, rates and times as text. Amounts of money never pass through here: they stay strings.
+// @ts-nocheck: its callers are type-checked, but it lacks the annotations to be checked itself.
 
 const formatter = (options) => new Intl.NumberFormat('en', options).format;
 

@@ -3,19 +3,19 @@
 import { onAccount } from './account.js';
 import { accountPath, request, withQuery } from './api.js';
 import { offerCapture } from './change-form.js';
-import { voidHold } from './changes.js';
 import { button, byId, cell, element } from './dom.js';
 import { isZero, time } from './format.js';
 import { may } from './key.js';
 import { Listing } from './listing.js';
-import { propose } from './payment.js';
+import { voidHold } from './payment/changes.js';
+import { propose } from './payment/view.js';
 
 const listing = new Listing({ region: byId('holds'), more: byId('more-holds'), message: byId('holds-message'), firstPage: 5, row });
 
 let shown = null;
 
 function row(hold) {
-  const endings = [button('Capture', () => offerCapture(hold)), button('Void', () => propose(voidHold(shown, hold), shown))];
+  const endings = [button('Capture', () => offerCapture(hold)), button('Void', () => propose(voidHold(shown, hold)))];
   return element('tr', {},
     element('td', { class: 'text', title: hold.holdId }, hold.reference ?? hold.holdId),
     cell(hold.amount, 'number'),

@@ -45,7 +45,7 @@ async function identify() {
   }
 }
 
-/** Resolves once the service knows the caller. */
+/** Resolves to the caller, once the service knows who that is. */
 export async function signIn() {
   onSubmit(form, () => onTyped(typed('key')));
   const caller = await identify();
@@ -63,4 +63,5 @@ export async function signIn() {
     byId('forget-key').hidden = false;
     byId('account-id').focus();
   }
+  return caller;
 }

@@ -1,18 +1,18 @@
 import { startAccount } from './account.js';
 import { startBooks } from './books.js';
-import { startChangeForm } from './change-form.js';
+import { clearForm, startChangeForm } from './change-form.js';
 import { startHistory } from './history.js';
 import { startHolds } from './holds.js';
 import { startImport } from './import.js';
 import { signIn } from './key.js';
 import { monitor } from './monitor.js';
-import { startPayments } from './payment.js';
+import { startPayments } from './payment/view.js';
 import { startSearch } from './search.js';
 import { startWarmUp } from './warm-up.js';
 
-await signIn();
+const caller = await signIn();
 startAccount();
-startPayments();
+startPayments(caller.name ?? null, clearForm);
 startChangeForm();
 startHolds();
 startHistory();

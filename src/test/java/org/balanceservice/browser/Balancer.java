@@ -2,12 +2,14 @@ package org.balanceservice.browser;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.collect.Maps;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
+import java.net.http.HttpHeaders;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.util.List;
 import java.util.Map;
@@ -20,6 +22,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.balanceservice.testing.Answer;
@@ -38,6 +41,28 @@ final class Balancer implements AutoCloseable {
 
   /** Stands between one request and its instance. Null in place of the answer makes a 502. */
   private record Mishap(Pattern request, Function<Supplier<Answer>, Answer> effect) {}
+
+  /** A request or an answer that is kept back until this is run. */
+  static final class Delay implements Runnable {
+    private final CompletableFuture<Void> begun = new CompletableFuture<>();
+    private final CompletableFuture<Void> ended = new CompletableFuture<>();
+
+    /** Waits until the proxy has what it is to keep back. */
+    Delay awaitStart() {
+      begun.orTimeout(1, TimeUnit.MINUTES).join();
+      return this;
+    }
+
+    @Override
+    public void run() {
+      ended.complete(null);
+    }
+
+    private void pass() {
+      begun.complete(null);
+      ended.orTimeout(1, TimeUnit.MINUTES).join();
+    }
+  }
 
   private final List<Api> instances;
   private final HttpServer server;
@@ -80,17 +105,57 @@ final class Balancer implements AutoCloseable {
     once(request, instance -> null);
   }
 
-  /** Keeps back the answer to the next request that matches, until the result is run. */
-  Runnable holdAnswerTo(String request) {
-    var released = new CompletableFuture<Void>();
+  /**
+   * The next request that matches is served, and its connection closed with no answer. A browser
+   * that had used the connection before then sends the request again by itself.
+   */
+  void hangUpAfter(String request) {
+    once(
+        request,
+        instance -> {
+          var unused = instance.get();
+          throw new IllegalStateException("The server closes the connection when a handler throws");
+        });
+  }
+
+  /** The next request that matches reaches no instance, and gets this answer. */
+  void answer(String request, int status, Map<String, String> headers, String body) {
+    var all = HttpHeaders.of(Maps.transformValues(headers, List::of), (name, value) -> true);
+    once(request, instance -> new Answer(status, all, body));
+  }
+
+  /** Keeps back the next request that matches, before it reaches an instance. */
+  Delay hold(String request) {
+    var delay = new Delay();
+    once(
+        request,
+        instance -> {
+          delay.pass();
+          return instance.get();
+        });
+    return delay;
+  }
+
+  /** Keeps back the answer to the next request that matches. */
+  Delay holdAnswerTo(String request) {
+    return holdAnswerTo(request, answer -> answer);
+  }
+
+  private Delay holdAnswerTo(String request, UnaryOperator<Answer> afterwards) {
+    var delay = new Delay();
     once(
         request,
         instance -> {
           Answer answer = instance.get();
-          released.orTimeout(1, TimeUnit.MINUTES).join();
-          return answer;
+          delay.pass();
+          return afterwards.apply(answer);
         });
-    return () -> released.complete(null);
+    return delay;
+  }
+
+  /** The next request that matches is served, and gets a 502 after the delay. */
+  Delay holdAndLoseAnswerTo(String request) {
+    return holdAnswerTo(request, answer -> null);
   }
 
   /** From now on the instances answer as they would to a key that has been revoked. */

@@ -12,6 +12,7 @@ import org.junit.jupiter.api.BeforeEach;
  * Two instances that all such tests share, and for each test a console behind a round-robin proxy.
  */
 abstract class ConsoleFixture {
+  static final String ADJUSTMENT = "POST .*/adjustments";
   static final TestDatabase DATABASE = PostgresServer.shared().newDatabase();
   private static final Setup SETUP = Setup.of(DATABASE).set("balance.lease", "3s");
   static final Instance A = SETUP.start();

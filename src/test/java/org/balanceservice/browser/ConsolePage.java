@@ -7,6 +7,7 @@ import static org.balanceservice.browser.Browser.DRIVER;
 import java.net.URI;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import org.awaitility.core.ThrowingRunnable;
 import org.openqa.selenium.By;
 import org.openqa.selenium.Keys;
@@ -143,14 +144,32 @@ final class ConsolePage implements AutoCloseable {
     awaitForm();
   }
 
+  /** Dismisses the first unsettled change, and confirms that. */
+  void dismiss() {
+    click("#unsettled-changes button:last-child");
+    confirm();
+  }
+
+  /** What a field holds. */
+  String value(String selector) {
+    return find(selector).getDomProperty("value");
+  }
+
+  /** Why the browser refuses a field's text, or "" if it does not. */
+  String faultOf(String selector) {
+    return find(selector).getDomProperty("validationMessage");
+  }
+
   void awaitForm() {
     hides("#payments:disabled");
   }
 
   @Override
   public void close() {
-    // A later test's proxy may get the same port, and with it this page's storage.
-    evaluate("localStorage.clear()");
+    // A later test's proxy may get the same port, and with it the storage of this test's tabs.
+    if (driver().getWindowHandles().equals(Set.of(FIRST_TAB, tab))) {
+      evaluate("localStorage.clear()");
+    }
     List<LogEntry> log = driver().manage().logs().get(LogType.BROWSER).getAll();
     DRIVER.close();
     DRIVER.switchTo().window(FIRST_TAB);

@@ -3,13 +3,13 @@ package org.balanceservice.browser;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.balanceservice.browser.ConsolePage.eventually;
 
+import java.util.concurrent.CompletableFuture;
+import org.balanceservice.browser.Balancer.Delay;
 import org.junit.jupiter.api.Test;
 import org.openqa.selenium.Keys;
 
 /** The console never moves money twice, or unseen. */
 class ConsolePaymentIT extends ConsoleFixture {
-  private static final String ADJUSTMENT = "POST .*/adjustments";
-
   @Test
   void debitsOnceWhenALostAnswerIsRetriedAfterAReloadOnAnotherInstance() {
     show("lost", "500");
@@ -47,7 +47,7 @@ class ConsolePaymentIT extends ConsoleFixture {
     }
 
     page.hides("#unsettled");
-    page.mentions("#change-message", "Another tab");
+    page.mentions("#change-message", "Done: Debit 100 CNY from retyped");
     page.shows("#balance", "400.00");
     assertThat(balanceOf("retyped")).isEqualTo("400.00");
   }
@@ -66,6 +66,97 @@ class ConsolePaymentIT extends ConsoleFixture {
 
     page.mentions("#change-message", "not repeated");
     assertThat(balanceOf("in-flight")).isEqualTo("400.00");
+  }
+
+  @Test
+  void keepsAnOutcomeThatReachedADyingPageUntilThePersonHasSeenIt() {
+    show("dying", "500");
+    Delay answer = balancer.holdAnswerTo(ADJUSTMENT);
+    page.propose("debit", "100");
+    page.click("#confirm");
+    answer.awaitStart();
+    Delay newPage = balancer.hold("GET /");
+    Delay readAfterTheAnswer = balancer.hold("GET /balance/dying");
+    var network =
+        CompletableFuture.runAsync(
+            () -> {
+              newPage.awaitStart();
+              answer.run();
+              readAfterTheAnswer.awaitStart().run();
+              newPage.run();
+            });
+
+    page.reload();
+    network.join();
+
+    page.mentions("main", "Done: Debit 100 CNY from dying");
+    page.reload();
+    page.lookUp("dying");
+    page.propose("debit", "100");
+    page.mentions("#change-message", "Not sent", "Debit 100 CNY from dying");
+    assertThat(balanceOf("dying")).isEqualTo("400.00");
+
+    page.click("#outcomes button");
+    page.hides("#outcomes");
+    page.change("debit", "1");
+    page.shows("#balance", "399.00");
+  }
+
+  @Test
+  void forgetsAnOutcomeOnceThePersonAcknowledgesItOrGoesOnToTheNextChange() {
+    show("seen", "10");
+    page.change("debit", "1");
+    page.change("debit", "20");
+
+    page.reload();
+    page.mentions("#outcomes", "Not done: Debit 20 CNY from seen");
+    assertThat(page.texts("#outcomes li")).hasSize(1);
+    page.click("#outcomes button");
+    page.lookUp("seen");
+    page.change("debit", "2");
+    page.click("#acknowledge");
+
+    page.hides("#change-message:not(:empty), #acknowledge");
+    assertThat(page.evaluate("localStorage.length")).isEqualTo(0L);
+  }
+
+  @Test
+  void showsTheOutcomeWhenTheStorageFillsUpInMidFlightAndThenSendsNothingUnstored() {
+    show("full", "10");
+    Delay answer = balancer.holdAnswerTo(ADJUSTMENT);
+    page.propose("debit", "1");
+    page.click("#confirm");
+    fillStorage();
+
+    answer.run();
+    page.mentions("#change-message", "Done", "9.00");
+    page.awaitForm();
+    page.click("#acknowledge");
+    fillStorage();
+    page.change("debit", "2");
+    page.mentions("#change-message", "Not sent", "storage");
+
+    assertThat(balancer.writtenTo()).hasSize(1);
+  }
+
+  @Test
+  void retriesAChangeThatAnEarlierReleaseLeftUnsettled() {
+    api.put("upgraded", "10").expect(201);
+    api.adjust("upgraded", "-1", "console-1-2").expect(200);
+    page.evaluate(
+        """
+        localStorage.setItem('balance-console-change /money/ console-1-2', JSON.stringify({
+          sentAt: '2027-01-02T09:30:00.000Z', name: 'console-1-2', attempts: 1,
+          summary: 'Debit 1 CNY from upgraded', accounts: ['upgraded'],
+          write: { method: 'POST', path: 'balance/upgraded/adjustments',
+            json: { amount: '-1', currency: 'CNY' }, headers: { 'Idempotency-Key': 'console-1-2' } },
+        }))""");
+
+    page.reload();
+    page.retry();
+
+    page.mentions("#change-message", "Done", "not repeated");
+    assertThat(balanceOf("upgraded")).isEqualTo("9.00");
   }
 
   @Test
@@ -213,5 +304,15 @@ class ConsolePaymentIT extends ConsoleFixture {
 
     page.hides("#review");
     assertThat(balancer.writtenTo()).isEmpty();
+  }
+
+  private void fillStorage() {
+    page.evaluate(
+        """
+        (() => {
+          for (let size = 2 ** 23; size >= 1; size /= 2) {
+            try { localStorage.filler = (localStorage.filler ?? '') + 'x'.repeat(size); } catch {}
+          }
+        })()""");
   }
 }
