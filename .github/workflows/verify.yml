@@ -42,6 +42,15 @@ jobs:
           name: reports-${{ strategy.job-index }}
           path: target/*-reports
 
+  console:
+    name: Console source
+    runs-on: ubuntu-24.04
+    timeout-minutes: 5
+    steps:
+      - uses: actions/checkout@v7
+      - run: npm ci --ignore-scripts
+      - run: npm run check
+
   stack:
     name: Demo stack
     runs-on: ubuntu-24.04
