@@ -82,7 +82,8 @@ function midnight(day, daysLater) {
 
 async function saveStatement() {
   const period = { from: midnight(typed('statement-from'), 0), to: midnight(typed('statement-until'), 1) };
-  const name = `statement-${shown.id}.csv`;
+  // The browser would replace these itself, and the message would then name another file.
+  const name = `statement-${shown.id.replace(/[:|~]/g, '_')}.csv`;
   await save(withQuery(`${accountPath(shown.id)}/statement`, period), name);
   say(byId('statement-message'), `Saved ${name}.`, 'good');
 }

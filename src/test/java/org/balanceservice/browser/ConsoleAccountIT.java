@@ -141,7 +141,7 @@ class ConsoleAccountIT extends ConsoleFixture {
 
   @Test
   void fitsAPhoneWithTheLongestIdAndAmount() {
-    String id = "W".repeat(64);
+    String id = "W".repeat(128);
     api.put(id, "999999999999999999.99").expect(201);
     Browser.resize(360, 740);
 

@@ -7,6 +7,7 @@ import static org.balanceservice.browser.Browser.DRIVER;
 import java.net.URI;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.awaitility.core.ThrowingRunnable;
 import org.openqa.selenium.By;
@@ -97,6 +98,12 @@ final class ConsolePage implements AutoCloseable {
   void type(String selector, CharSequence... keys) {
     find(selector).clear();
     find(selector).sendKeys(keys);
+  }
+
+  /** Enters text in one piece. The driver can't type every character. */
+  void paste(String selector, String text) {
+    find(selector).click();
+    driver().executeCdpCommand("Input.insertText", Map.of("text", text));
   }
 
   void click(String selector) {
