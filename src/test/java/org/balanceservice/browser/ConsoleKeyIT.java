@@ -15,6 +15,7 @@ import org.openqa.selenium.Keys;
 class ConsoleKeyIT {
   private static final String READ_KEY = UUID.randomUUID().toString();
   private static final String WRITE_KEY = UUID.randomUUID().toString();
+  private static final String ADJUST_KEY = UUID.randomUUID().toString();
 
   private static Instance service;
 
@@ -28,6 +29,7 @@ class ConsoleKeyIT {
             .set("server.servlet.context-path", "/ledger")
             .set("balance.api-keys.read", READ_KEY)
             .set("balance.callers.write", "treasury:" + WRITE_KEY)
+            .set("balance.callers.adjust", "support:" + ADJUST_KEY)
             .start();
   }
 
@@ -68,6 +70,47 @@ class ConsoleKeyIT {
       direct.lookUp("42");
       direct.shows("#balance", "No such account");
     }
+  }
+
+  @Test
+  void findsALostChangeAppliedWhenAnotherCallerRetriesIt() {
+    service.api().withKey(WRITE_KEY).put("handed-over", "10").expect(201);
+    signIn(WRITE_KEY);
+    page.lookUp("handed-over");
+    balancer.loseAnswerTo("POST .*");
+    page.change("debit", "1");
+
+    signIn(ADJUST_KEY);
+    page.retry();
+
+    page.mentions("#change-message", "Done: Debit 1 CNY", "another caller");
+  }
+
+  @Test
+  void neverCallsALostCaptureRefusedBecauseAnotherCallerRetriesIt() {
+    Api api = service.api().withKey(WRITE_KEY);
+    api.put("captured", "10").expect(201);
+    api.send("PUT", "/holds/h", "{\"accountId\":\"captured\",\"amount\":\"4\"}").expect(201);
+    signIn(WRITE_KEY);
+    page.lookUp("captured");
+    page.click("#holds button");
+    page.click("#apply");
+    balancer.loseAnswerTo("POST .*");
+    page.confirm();
+
+    signIn(ADJUST_KEY);
+    page.retry();
+    page.mentions("#change-message", "may have been applied", "another caller");
+
+    signIn(WRITE_KEY);
+    page.retry();
+    page.mentions("#change-message", "Done: Capture 4.00 CNY", "not repeated");
+  }
+
+  private void signIn(String key) {
+    page.reload();
+    page.press(key, Keys.ENTER);
+    page.mentions("#caller", "scope");
   }
 
   @Test

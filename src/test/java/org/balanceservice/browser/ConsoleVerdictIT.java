@@ -116,6 +116,20 @@ class ConsoleVerdictIT extends ConsoleFixture {
     page.hides("#unsettled");
   }
 
+  @Test
+  void refusesACaptureOfAHoldThatSomeoneElseHasJustCapturedAlike() {
+    api.put("outrun", "10").expect(201);
+    api.send("PUT", "/holds/outrun", "{\"accountId\":\"outrun\",\"amount\":\"4\"}").expect(201);
+    page.lookUp("outrun");
+    page.click("#holds button");
+    page.click("#apply");
+    api.send("POST", "/holds/outrun/capture", "{\"amount\":\"4.00\"}").expect(200);
+
+    page.confirm();
+
+    page.mentions("#change-message", "Not done", "has ended");
+  }
+
   /** The service refuses these before it looks for a repeat, which would settle nothing. */
   @Test
   void sendsNothingThatIsWrongWhateverTheAccountsHold() {
