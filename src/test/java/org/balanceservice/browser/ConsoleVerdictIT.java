@@ -79,7 +79,7 @@ class ConsoleVerdictIT extends ConsoleFixture {
 
   @Test
   void takesNoProxysSuccessForADeletion() {
-    show("kept", "0");
+    show("undeleted", "0");
     balancer.answer(WRITE, 204, Map.of(), "");
     page.choose("remove");
     page.click("#apply");
@@ -87,8 +87,8 @@ class ConsoleVerdictIT extends ConsoleFixture {
     confirmAndSeeItUnsettled();
 
     page.retry();
-    page.shows("#change-message", "Done: Delete kept.");
-    api.get("kept").expect(404);
+    page.shows("#change-message", "Done: Delete undeleted.");
+    api.get("undeleted").expect(404);
   }
 
   /** A silent sign-in ends with a GET of the first address, which the service itself answers. */
