@@ -62,11 +62,6 @@ export class Failure extends Error {
     this.status = answer.status;
     this.code = answer.body?.code;
   }
-
-  /** Whether an import that failed like this may have committed all the same. */
-  get unsettled() {
-    return this.status === 0 || this.status >= 500;
-  }
 }
 
 /** @type {(parts: Pick<Options, 'json' | 'headers'>) => Record<string, string>} */

@@ -12,6 +12,9 @@ const OUTCOMES = {
   failed: 'failed, and may have been applied: a dry run will tell',
 };
 
+// These refuse the file itself, so an attempt that the browser made unseen got the same answer.
+const VERDICTS = new Set(['import_rejected', 'invalid_parameter', 'invalid_currency', 'too_large', 'unsupported_media_type']);
+
 const form = byId('import-form');
 const bar = byId('import-progress');
 const activity = byId('import-activity');
@@ -19,12 +22,13 @@ const message = byId('import-message');
 
 let uploading = false;
 
-function summary({ dryRun, rows, created, updated, unchanged, totals }) {
+function summary({ dryRun, rows, created, updated, unchanged, totals, ignoredColumns }) {
   const sums = Object.entries(totals).map(([currency, total]) => `${total} ${currency}`).join(', ');
   const counts = dryRun
     ? `Dry run of ${counted(rows, 'row')}, nothing changed: ${count(created)} to create, ${count(updated)} to update`
     : `Imported ${counted(rows, 'row')}: ${count(created)} created, ${count(updated)} updated`;
-  return `${counts}, ${count(unchanged)} unchanged.${sums && ` Total ${sums}.`}`;
+  const ignored = ignoredColumns ? ` Ignored columns: ${ignoredColumns.join(', ')}.` : '';
+  return `${counts}, ${count(unchanged)} unchanged.${sums && ` Total ${sums}.`}${ignored}`;
 }
 
 function showFaults({ faults = [], faultCount }) {
@@ -80,10 +84,11 @@ async function importFile(dryRun) {
       timeout: NO_TIMEOUT,
       onUpload: showUpload,
     });
+    if (!answer.body?.totals) throw new Error('The answer was not from the service, but perhaps from a sign-in page.');
     say(message, summary(answer.body), 'good');
   } catch (failure) {
     showFaults(failure.answer?.body ?? {});
-    if (dryRun || !failure.unsettled) throw failure;
+    if (dryRun || VERDICTS.has(failure.code)) throw failure;
     say(message, `${failure.message} The import may have been applied: a dry run will tell.`, 'warn');
   } finally {
     uploading = false;

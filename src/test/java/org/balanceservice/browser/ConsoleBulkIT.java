@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.balanceservice.testing.Api;
@@ -53,6 +54,27 @@ class ConsoleBulkIT extends ConsoleFixture {
     page.click("#import");
     page.mentions("#import-message", "1 updated");
     assertThat(page.texts("#faults tr")).isEmpty();
+  }
+
+  @Test
+  void takesOnlyTheServicesVerdictForAnImportsOutcome() throws IOException {
+    choose("doubted,1\n");
+    balancer.answer("POST /admin/import.*", 200, Map.of("Content-Type", "text/html"), "Sign in");
+    page.click("#import");
+    page.mentions("#import-message", "not from the service", "may have been applied");
+
+    balancer.hangUpAfter("POST /admin/import.*");
+    balancer.answer("POST /admin/import.*", 429, Map.of(), "");
+    page.click("#import");
+    page.mentions("#import-message", "429", "may have been applied");
+    api.get("doubted").expect(200);
+  }
+
+  @Test
+  void namesTheColumnsThatAnImportIgnored() throws IOException {
+    chooseFile("accountId,balance,owner\nowned,1,Pat\n");
+    page.click("#dry-run");
+    page.mentions("#import-message", "Ignored columns: owner.");
   }
 
   @Test
