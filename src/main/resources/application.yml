@@ -35,8 +35,8 @@ spring:
   security.filter.dispatcher-types: request
 
 server:
-  # A batch of 100 ids of 64 characters, all percent-encoded.
-  max-http-request-header-size: 24KB
+  # A batch of 100 ids of 128 characters, all percent-encoded, and a token of 8 KiB.
+  max-http-request-header-size: 48KB
   jetty.connection-idle-timeout: 75s
 
 management:

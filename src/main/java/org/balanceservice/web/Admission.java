@@ -8,6 +8,7 @@ import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.server.handler.QoSHandler;
 import org.eclipse.jetty.util.Callback;
 import org.jspecify.annotations.Nullable;
+import org.springframework.util.unit.DataSize;
 
 /**
  * Bounds the requests that are inside Spring, where each costs tens of kilobytes. Others wait
@@ -17,8 +18,8 @@ import org.jspecify.annotations.Nullable;
 final class Admission extends QoSHandler {
   private static final long HEAP = Runtime.getRuntime().maxMemory();
 
-  /** A connection can hold this much, in headers that have not ended. */
-  static final int MAX_CONNECTIONS = (int) Math.min(HEAP / (24 << 10), 1 << 20);
+  /** Room for usual headers and a usual body. */
+  private static final int LEAST_BYTES_PER_CONNECTION = 24 << 10;
 
   private static final int MAX_INSIDE = (int) Math.min(HEAP / (512 << 10), 1024);
   private static final Duration MAX_WAIT = Duration.ofSeconds(1);
@@ -42,19 +43,25 @@ final class Admission extends QoSHandler {
 
   private final Lane lane;
 
-  private Admission(Handler next, Lane lane) {
+  private Admission(Handler next, Lane lane, int maxConnections) {
     super(next);
     this.lane = lane;
     setMaxRequestCount(lane.places);
-    setMaxSuspendedRequestCount(MAX_CONNECTIONS / 2);
+    setMaxSuspendedRequestCount(maxConnections / 2);
     setMaxSuspend(MAX_WAIT);
   }
 
+  /** As many as the heap has room for, if each holds the largest headers that have not ended. */
+  static int maxConnections(DataSize headerLimit) {
+    long each = Math.max(headerLimit.toBytes(), LEAST_BYTES_PER_CONNECTION);
+    return (int) Math.min(HEAP / each, 1 << 20);
+  }
+
   /** The handlers between Jetty's selector, which must never block, and the servlets. */
-  static Handler before(Handler servlets) {
+  static Handler before(Handler servlets, int maxConnections) {
     Handler first = new ToThread(servlets);
     for (Lane lane : Lane.values()) {
-      first = new Admission(first, lane);
+      first = new Admission(first, lane, maxConnections);
     }
     return first;
   }

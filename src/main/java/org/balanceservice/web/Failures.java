@@ -103,7 +103,7 @@ final class Failures {
       case 503 -> Problem.OVERLOADED.because("The service could not answer in time.");
       default ->
           Problem.MALFORMED_REQUEST.because(
-              "The request is not valid HTTP, its path has a character that is not allowed, or its headers pass 24 KiB.");
+              "The request is not valid HTTP, its path has a character that is not allowed, or its headers pass 48 KiB.");
     };
   }
 

@@ -3,7 +3,10 @@ package org.balanceservice.web;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.eclipse.jetty.ee11.webapp.WebAppContext;
+import org.eclipse.jetty.http.HttpException;
 import org.eclipse.jetty.http.HttpFields;
+import org.eclipse.jetty.http.HttpStatus;
+import org.eclipse.jetty.http.HttpURI;
 import org.eclipse.jetty.http.UriCompliance;
 import org.eclipse.jetty.server.Connector;
 import org.eclipse.jetty.server.Handler;
@@ -20,6 +23,7 @@ import org.springframework.boot.jetty.JettyServerCustomizer;
 import org.springframework.boot.jetty.autoconfigure.JettyServerProperties;
 import org.springframework.boot.jetty.servlet.JettyServletWebServerFactory;
 import org.springframework.boot.web.server.WebServerFactoryCustomizer;
+import org.springframework.boot.web.server.autoconfigure.ServerProperties;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 
@@ -33,6 +37,12 @@ class JettyConfiguration {
   /** Each takes a thread of the pool for good. */
   private static final int MAX_SELECTORS = 32;
 
+  private final int maxConnections;
+
+  JettyConfiguration(ServerProperties server) {
+    maxConnections = Admission.maxConnections(server.getMaxHttpRequestHeaderSize());
+  }
+
   /** Boot applies this to the management port too. */
   @Bean
   JettyServerCustomizer everyPort(Failures failures, Callers callers, Drain drain) {
@@ -40,7 +50,7 @@ class JettyConfiguration {
       wrap(
           server,
           ContextHandler.class,
-          servlets -> new WholeBodies(Admission.before(servlets), failures));
+          servlets -> new WholeBodies(Admission.before(servlets, maxConnections), failures));
       if (callers.areAnonymous()) {
         server.setHandler(new LoopbackOnly(server.getHandler(), failures));
       }
@@ -65,7 +75,7 @@ class JettyConfiguration {
         factory.setSelectors(Math.min(Runtime.getRuntime().availableProcessors(), MAX_SELECTORS));
       }
       if (properties.getMaxConnections() < 0) {
-        factory.setMaxConnections(Admission.MAX_CONNECTIONS);
+        factory.setMaxConnections(maxConnections);
       }
       factory.addServerCustomizers(
           server -> fastPath.ifAvailable(fast -> wrap(server, WholeBodies.class, fast::before)));
@@ -79,12 +89,14 @@ class JettyConfiguration {
     http.setRelativeRedirectAllowed(true);
     // curl labels any body as a form, and a form's fields would pass for query parameters.
     http.setFormEncodedMethods(Set.of());
-    // Spring Security's firewall refuses these too, and can then say which id is at fault.
+    // Spring Security's firewall refuses the first two as well, and can then say which id is at
+    // fault. The last is checked in withBarsEscaped.
     http.setUriCompliance(
         UriCompliance.DEFAULT.with(
             "firewalled",
             UriCompliance.Violation.AMBIGUOUS_EMPTY_SEGMENT,
-            UriCompliance.Violation.SUSPICIOUS_PATH_CHARACTERS));
+            UriCompliance.Violation.SUSPICIOUS_PATH_CHARACTERS,
+            UriCompliance.Violation.ILLEGAL_PATH_CHARACTERS));
     SecureRequestCustomizer tls = http.getCustomizer(SecureRequestCustomizer.class);
     if (tls != null) {
       // A probe names the instance by an address that no certificate has.
@@ -96,8 +108,22 @@ class JettyConfiguration {
           if (drain.isDraining()) {
             answer.put(HttpFields.CONNECTION_CLOSE);
           }
-          return request;
+          return withBarsEscaped(request);
         });
+  }
+
+  /** An id may have a '|', which curl and browsers send as it is although no URI may have one. */
+  private static Request withBarsEscaped(Request request) {
+    HttpURI sent = request.getHttpURI();
+    if (!sent.hasViolation(UriCompliance.Violation.ILLEGAL_PATH_CHARACTERS)
+        && (sent.getQuery() == null || sent.getQuery().indexOf('|') < 0)) {
+      return request;
+    }
+    HttpURI escaped = HttpURI.from(sent.asString().replace("|", "%7C"));
+    if (escaped.hasViolation(UriCompliance.Violation.ILLEGAL_PATH_CHARACTERS)) {
+      throw new HttpException.RuntimeException(HttpStatus.BAD_REQUEST_400);
+    }
+    return Request.serveAs(request, escaped);
   }
 
   /** A problem document wherever Jetty would send its own error page. */

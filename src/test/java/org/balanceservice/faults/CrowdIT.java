@@ -36,6 +36,8 @@ class CrowdIT {
           .set("server.address", Ports.HOST)
           .set("balance.api-keys.admin", KEY)
           .set("balance.lease", "10s")
+          // So that this heap admits all the writers' connections.
+          .set("server.max-http-request-header-size", "24KB")
           .startProcess("-Xmx256m");
 
   private final Api api = service.api().withKey(KEY);

@@ -360,7 +360,7 @@ class RequestsIT {
     refused(
         raw(port, delete, "If-None-Match: \"9\"", "If-None-Match: \"1\""),
         Problem.PRECONDITION_FAILED);
-    refused(api.with("Padding", "x".repeat(25_000)).get("1"), Problem.MALFORMED_REQUEST);
+    refused(api.with("Padding", "x".repeat(50_000)).get("1"), Problem.MALFORMED_REQUEST);
   }
 
   @ParameterizedTest
