@@ -7,6 +7,7 @@ import java.security.MessageDigest;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Supplier;
 import org.balanceservice.account.Problem;
 import org.balanceservice.account.Refusal;
@@ -15,6 +16,7 @@ import org.balanceservice.api.Scope;
 import org.balanceservice.settings.BalanceSettings;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.boot.security.oauth2.server.resource.autoconfigure.OAuth2ResourceServerProperties;
 import org.springframework.security.oauth2.jwt.JwtDecoder;
 import org.springframework.security.oauth2.server.resource.authentication.JwtAuthenticationConverter;
 import org.springframework.stereotype.Component;
@@ -41,7 +43,8 @@ final class Callers {
   Callers(
       BalanceSettings settings,
       ObjectProvider<JwtDecoder> decoder,
-      ObjectProvider<JwtAuthenticationConverter> converter) {
+      ObjectProvider<JwtAuthenticationConverter> converter,
+      OAuth2ResourceServerProperties resourceServer) {
     Supplier<@Nullable RateLimiter> limiters = () -> limiter(settings.rateLimit());
     for (Scope scope : Scope.values()) {
       for (String secret : settings.apiKeys().of(scope.label())) {
@@ -57,7 +60,10 @@ final class Callers {
         issuer == null
             ? null
             : new Tokens(
-                issuer, converter.getIfAvailable(JwtAuthenticationConverter::new), limiters);
+                issuer,
+                converter.getIfAvailable(JwtAuthenticationConverter::new),
+                Objects.requireNonNullElse(resourceServer.getJwt().getAuthorityPrefix(), "SCOPE_"),
+                limiters);
     local = keys.isEmpty() && tokens == null ? new Caller("", Scope.ADMIN, limiters.get()) : null;
   }
 

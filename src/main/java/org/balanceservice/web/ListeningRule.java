@@ -1,5 +1,7 @@
 package org.balanceservice.web;
 
+import static org.balanceservice.web.TokenConfiguration.JWT;
+
 import java.net.InetAddress;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -23,7 +25,6 @@ import org.springframework.util.StringUtils;
  * opened.
  */
 final class ListeningRule implements EnvironmentPostProcessor {
-  private static final String JWT = "spring.security.oauth2.resourceserver.jwt";
   private static final String JETTY =
       "The server is Jetty. Use server.jetty.threads.max for threads.max,"
           + " server.jetty.connection-idle-timeout for connection-timeout and keep-alive-timeout,"
@@ -62,21 +63,25 @@ final class ListeningRule implements EnvironmentPostProcessor {
                     .orElse(false));
   }
 
-  /** Without an audience, a token for any other service of the same issuer would do. */
+  /**
+   * Without an issuer, a token of any other tenant that shares its keys would do. Without an
+   * audience, a token for any other service would.
+   */
   private static boolean takesTokens(Environment environment) {
-    var jwt = Binder.get(environment).bindOrCreate(JWT, OAuth2ResourceServerProperties.Jwt.class);
-    boolean hasKeys =
-        StringUtils.hasText(jwt.getIssuerUri())
-            || StringUtils.hasText(jwt.getJwkSetUri())
-            || jwt.getPublicKeyLocation() != null;
-    if (RefusedSettings.isSet(environment, JWT) && (!hasKeys || jwt.getAudiences().isEmpty())) {
-      throw new FailureAnalyzedException(
-          "Tokens need "
-              + JWT
-              + ".audiences, and an issuer-uri, jwk-set-uri or public-key-location.",
-          "Set both, or remove " + JWT + ".*.");
+    if (!RefusedSettings.isSet(environment, JWT)) {
+      return false;
     }
-    return hasKeys;
+    var jwt = Binder.get(environment).bindOrCreate(JWT, OAuth2ResourceServerProperties.Jwt.class);
+    if (!StringUtils.hasText(jwt.getIssuerUri()) || jwt.getAudiences().isEmpty()) {
+      throw new FailureAnalyzedException(
+          "Tokens need both " + JWT + ".issuer-uri and " + JWT + ".audiences.",
+          "Set them to the iss and aud of your tokens, or remove " + JWT + ".*.");
+    }
+    if (StringUtils.hasText(jwt.getJwkSetUri())) {
+      RefusedSettings.refuse(
+          environment, "The keys come from jwk-set-uri.", JWT + ".public-key-location");
+    }
+    return true;
   }
 
   private static void keepOnLoopback(ConfigurableEnvironment environment, String name) {

@@ -5,16 +5,17 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Strings;
+import com.google.common.collect.Maps;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.github.resilience4j.ratelimiter.RateLimiter;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
-import java.util.Locale;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.Semaphore;
 import java.util.function.Supplier;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.balanceservice.account.Problem;
 import org.balanceservice.api.Caller;
 import org.balanceservice.api.Scope;
@@ -33,14 +34,11 @@ import org.springframework.security.oauth2.server.resource.authentication.JwtAut
 final class Tokens {
   private static final QuietLog log = new QuietLog(LoggerFactory.getLogger(Tokens.class));
 
-  /** After any prefix, which Boot's settings may change. */
-  private static final Pattern SCOPE =
-      Pattern.compile("(?:.*_)?balance\\.(monitor|read|adjust|write|admin)");
-
   private record Verified(Caller caller, long expiresAtMillis) {}
 
   private final JwtDecoder decoder;
   private final JwtAuthenticationConverter converter;
+  private final Map<String, Scope> scopesByAuthority;
   private final Supplier<@Nullable RateLimiter> newLimiter;
 
   /** So that an issuer that hangs can't hold every request thread. */
@@ -54,12 +52,17 @@ final class Tokens {
   private final Cache<String, @Nullable RateLimiter> limiters =
       Caffeine.newBuilder().maximumSize(10_000).build();
 
+  /** The converter puts {@code authorityPrefix} before each scope of a token. */
   Tokens(
       JwtDecoder decoder,
       JwtAuthenticationConverter converter,
+      String authorityPrefix,
       Supplier<@Nullable RateLimiter> newLimiter) {
     this.decoder = decoder;
     this.converter = converter;
+    this.scopesByAuthority =
+        Maps.uniqueIndex(
+            List.of(Scope.values()), scope -> authorityPrefix + "balance." + scope.label());
     this.newLimiter = newLimiter;
   }
 
@@ -80,9 +83,8 @@ final class Tokens {
     }
     Scope largest =
         holder.getAuthorities().stream()
-            .map(authority -> SCOPE.matcher(String.valueOf(authority.getAuthority())))
-            .filter(Matcher::matches)
-            .map(scope -> Scope.valueOf(scope.group(1).toUpperCase(Locale.ROOT)))
+            .map(authority -> scopesByAuthority.get(authority.getAuthority()))
+            .filter(Objects::nonNull)
             .max(Comparator.naturalOrder())
             .orElse(null);
     Caller caller = new Caller(name, largest, limiters.get(name, subject -> newLimiter.get()));

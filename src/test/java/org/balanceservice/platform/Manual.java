@@ -12,7 +12,7 @@ import java.util.stream.Collectors;
 import org.balanceservice.testing.Dependency;
 import org.balanceservice.testing.Unchecked;
 
-/** The recipes of {@code docs/operations.md}, so that tests run what the page says. */
+/** The recipes of the pages on operations and access, so that tests run what they say. */
 public final class Manual {
   private static final Pattern BLOCK = Pattern.compile("(?s)```[a-z]*\n(.*?)```");
 
@@ -20,10 +20,10 @@ public final class Manual {
 
   /** The one block of code that has this text in it. */
   public static String recipe(String containing) {
-    String page = Unchecked.get(() -> Files.readString(Path.of("docs/operations.md")));
+    String pages = read("docs/operations.md") + read("docs/access.md");
     List<String> blocks =
         BLOCK
-            .matcher(page)
+            .matcher(pages)
             .results()
             .map(b -> b.group(1))
             .filter(b -> b.contains(containing))
@@ -44,11 +44,20 @@ public final class Manual {
     return () -> settings;
   }
 
+  /** A recipe's settings, as they stand. */
+  public static Dependency settings(String containing) {
+    return settings(containing, Map.of(containing, containing));
+  }
+
   /** Replaces the examples in one pass. */
   public static String replace(String text, Map<String, String> realValues) {
     String any = realValues.keySet().stream().map(Pattern::quote).collect(Collectors.joining("|"));
     return Pattern.compile(any)
         .matcher(text)
         .replaceAll(example -> Matcher.quoteReplacement(realValues.get(example.group())));
+  }
+
+  private static String read(String page) {
+    return Unchecked.get(() -> Files.readString(Path.of(page)));
   }
 }

@@ -39,7 +39,7 @@ public record Certificate(Path certificate, Path key) {
         });
   }
 
-  private static String pem(String label, byte[] content) {
+  static String pem(String label, byte[] content) {
     String text = Base64.getMimeEncoder(64, new byte[] {'\n'}).encodeToString(content);
     return "-----BEGIN " + label + "-----\n" + text + "\n-----END " + label + "-----\n";
   }

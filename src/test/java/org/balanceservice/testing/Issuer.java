@@ -16,6 +16,7 @@ import java.time.Instant;
 import java.util.Date;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.UnaryOperator;
 
 /** An OpenID Connect issuer on loopback: its discovery document, its keys and its tokens. */
@@ -26,6 +27,7 @@ public final class Issuer implements Dependency, AutoCloseable {
       Unchecked.get(
           () -> HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0));
   private final String uri = "http://" + Ports.HOST + ":" + server.getAddress().getPort();
+  private final AtomicInteger requests = new AtomicInteger();
   private volatile RSAKey key = newKey();
   private volatile boolean down;
 
@@ -33,6 +35,7 @@ public final class Issuer implements Dependency, AutoCloseable {
     server.createContext(
         "/",
         exchange -> {
+          requests.incrementAndGet();
           String json =
               exchange.getRequestURI().getPath().equals("/keys")
                   ? new JWKSet(key).toString()
@@ -57,8 +60,16 @@ public final class Issuer implements Dependency, AutoCloseable {
     return token(subject, scope, claims -> claims);
   }
 
-  @SuppressWarnings("JavaUtilDate")
   public String token(String subject, String scope, UnaryOperator<JWTClaimsSet.Builder> change) {
+    return token(subject, scope, change, header -> header);
+  }
+
+  @SuppressWarnings("JavaUtilDate")
+  public String token(
+      String subject,
+      String scope,
+      UnaryOperator<JWTClaimsSet.Builder> change,
+      UnaryOperator<JWSHeader.Builder> changeHeader) {
     var claims =
         new JWTClaimsSet.Builder()
             .issuer(uri)
@@ -67,10 +78,25 @@ public final class Issuer implements Dependency, AutoCloseable {
             .jwtID(UUID.randomUUID().toString())
             .claim("scope", scope)
             .expirationTime(Date.from(Instant.now().plusSeconds(3600)));
-    var header = new JWSHeader.Builder(JWSAlgorithm.RS256).keyID(key.getKeyID()).build();
-    var token = new SignedJWT(header, change.apply(claims).build());
+    var header = new JWSHeader.Builder(JWSAlgorithm.RS256).keyID(key.getKeyID());
+    var token = new SignedJWT(changeHeader.apply(header).build(), change.apply(claims).build());
     Unchecked.run(() -> token.sign(new RSASSASigner(key)));
     return token.serialize();
+  }
+
+  public String uri() {
+    return uri;
+  }
+
+  /** The current key, as a PEM file would hold it. */
+  public String publicKey() {
+    byte[] encoded = Unchecked.get(() -> key.toPublicKey().getEncoded());
+    return Certificate.pem("PUBLIC KEY", encoded);
+  }
+
+  /** How often it was asked for its discovery document or its keys. */
+  public int requests() {
+    return requests.get();
   }
 
   /** Signs with a new key from now on, and no longer publishes the old one. */

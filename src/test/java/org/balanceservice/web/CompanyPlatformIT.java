@@ -110,7 +110,7 @@ class CompanyPlatformIT {
     } finally {
       issuer.setDown(false);
     }
-    rotated.batch("1").expect(200);
+    await().atMost(Duration.ofMinutes(1)).until(() -> rotated.batch("1").status() == 200);
   }
 
   @Test

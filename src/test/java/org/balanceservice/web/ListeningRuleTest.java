@@ -15,6 +15,8 @@ import org.springframework.core.env.Environment;
 import org.springframework.core.env.MapPropertySource;
 
 class ListeningRuleTest {
+  private static final String JWT = "spring.security.oauth2.resourceserver.jwt.";
+
   private final Map<String, Object> settings = new HashMap<>();
 
   @ParameterizedTest
@@ -60,6 +62,26 @@ class ListeningRuleTest {
     assertThatThrownBy(() -> address(false, true, null)).hasMessageContaining("audiences");
     settings.put("spring.security.oauth2.resourceserver.jwt.audiences", "balance");
     assertThat(address(false, true, null)).isNull();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"jwk-set-uri, https://issuer.invalid/keys", "public-key-location, file:key.pem"})
+  void anIssuersKeysAloneAreRefusedBecauseOtherIssuersMayShareThem(String name, String value) {
+    settings.put(JWT + name, value);
+    settings.put(JWT + "audiences", "balance");
+    assertThatThrownBy(() -> address(false, true, null)).hasMessageContaining(JWT + "issuer-uri");
+    settings.put(JWT + "issuer-uri", "https://issuer.invalid");
+    assertThat(address(false, true, null)).isNull();
+  }
+
+  @Test
+  void twoSourcesOfKeysAreRefused() {
+    settings.put(JWT + "issuer-uri", "https://issuer.invalid");
+    settings.put(JWT + "audiences", "balance");
+    settings.put(JWT + "jwk-set-uri", "https://issuer.invalid/keys");
+    settings.put(JWT + "public-key-location", "file:key.pem");
+    assertThatThrownBy(() -> address(false, true, null))
+        .hasMessageContaining("public-key-location can't be honoured");
   }
 
   @Test
