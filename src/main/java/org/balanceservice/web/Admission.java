@@ -1,13 +1,13 @@
 package org.balanceservice.web;
 
 import java.time.Duration;
-import java.util.Set;
+import java.util.function.Predicate;
+import org.eclipse.jetty.http.HttpVersion;
 import org.eclipse.jetty.server.Handler;
 import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.server.handler.QoSHandler;
 import org.eclipse.jetty.util.Callback;
-import org.jspecify.annotations.Nullable;
 import org.springframework.util.unit.DataSize;
 
 /**
@@ -21,12 +21,10 @@ final class Admission extends QoSHandler {
   /** Room for usual headers and a usual body. */
   private static final int LEAST_BYTES_PER_CONNECTION = 24 << 10;
 
-  private static final int MAX_INSIDE = (int) Math.min(HEAP / (512 << 10), 1024);
+  static final int MAX_INSIDE = (int) Math.min(HEAP / (512 << 10), 1024);
   private static final Duration MAX_WAIT = Duration.ofSeconds(1);
-  private static final Set<String> LISTS =
-      Set.of("history", "statement", "holds", "accounts", "export");
 
-  private enum Lane {
+  enum Lane {
     WRITES(MAX_INSIDE),
     READS(MAX_INSIDE),
     /** A long answer holds its thread for as long as the caller takes to read it. */
@@ -41,13 +39,13 @@ final class Admission extends QoSHandler {
     }
   }
 
-  private final Lane lane;
+  private final Predicate<Request> applies;
 
-  private Admission(Handler next, Lane lane, int maxConnections) {
+  private Admission(Handler next, Predicate<Request> applies, int places, int waiting) {
     super(next);
-    this.lane = lane;
-    setMaxRequestCount(lane.places);
-    setMaxSuspendedRequestCount(maxConnections / 2);
+    this.applies = applies;
+    setMaxRequestCount(places);
+    setMaxSuspendedRequestCount(waiting);
     setMaxSuspend(MAX_WAIT);
   }
 
@@ -58,38 +56,33 @@ final class Admission extends QoSHandler {
   }
 
   /** The handlers between Jetty's selector, which must never block, and the servlets. */
-  static Handler before(Handler servlets, int maxConnections) {
+  static Handler before(Handler servlets, Routes routes, int maxConnections) {
     Handler first = new ToThread(servlets);
     for (Lane lane : Lane.values()) {
-      first = new Admission(first, lane, maxConnections);
+      first =
+          new Admission(
+              first, request -> routes.laneOf(request) == lane, lane.places, maxConnections / 2);
     }
     return first;
+  }
+
+  /** One HTTP/2 connection carries many requests, and each can hold what a connection could. */
+  static Handler ofStreams(Handler next, Routes routes, int maxConnections) {
+    Predicate<Request> isStream =
+        request ->
+            request.getConnectionMetaData().getHttpVersion() == HttpVersion.HTTP_2
+                && routes.laneOf(request) != null;
+    return new Admission(next, isStream, maxConnections, 0);
   }
 
   static boolean isRead(String method) {
     return method.equals("GET") || method.equals("HEAD");
   }
 
-  /** Null for probes, metrics and the status, which never wait and must work in an overload. */
-  private static @Nullable Lane laneOf(Request request) {
-    if (!isRead(request.getMethod())) {
-      return Lane.WRITES;
-    }
-    String path = String.valueOf(request.getHttpURI().getCanonicalPath());
-    if (path.contains("/swagger-ui/")
-        || path.contains("/console/")
-        || path.contains("/v3/api-docs")) {
-      return Lane.PAGES;
-    } else if (path.contains("/actuator/") || path.endsWith("/admin/status")) {
-      return null;
-    }
-    return LISTS.contains(path.substring(path.lastIndexOf('/') + 1)) ? Lane.LISTS : Lane.READS;
-  }
-
   @Override
   public boolean onConditionsMet(Request request, Response response, Callback callback)
       throws Exception {
-    return laneOf(request) == lane
+    return applies.test(request)
         ? super.onConditionsMet(request, response, callback)
         : nextHandler(request, response, callback);
   }

@@ -83,9 +83,14 @@ final class Failures {
   }
 
   /** For an error of which only the status is known. */
+  static Refusal forStatus(int status, HttpServletRequest request) {
+    return forStatus(status, request.getRequestURI().substring(request.getContextPath().length()));
+  }
+
+  /** The path is the part below the context path. */
   static Refusal forStatus(int status, String path) {
     // A 404 would pass for "no such account".
-    if ((status == 400 || status == 404) && MISNAMED.matcher(path).find()) {
+    if ((status == 400 || status == 404) && MISNAMED.matcher(path).lookingAt()) {
       return Problem.INVALID_ACCOUNT_ID.because(
           Refusal.quote(path)
               + " names no account: an id is never empty and has no '/', ';' or line break.");
@@ -142,7 +147,7 @@ final class Failures {
     } else if (failure instanceof HttpException) {
       return Problem.INVALID_PARAMETER.because("The query string can't be decoded.");
     } else if (failure instanceof ErrorResponse error) {
-      return forStatus(error.getStatusCode().value(), request.getRequestURI());
+      return forStatus(error.getStatusCode().value(), request);
     }
     return Outage.refusalFor(failure)
         .orElseGet(

@@ -19,6 +19,7 @@ import org.eclipse.jetty.server.ServerConnector;
 import org.eclipse.jetty.server.handler.ContextHandler;
 import org.eclipse.jetty.util.component.LifeCycle;
 import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.boot.actuate.endpoint.web.PathMappedEndpoints;
 import org.springframework.boot.jetty.JettyServerCustomizer;
 import org.springframework.boot.jetty.autoconfigure.JettyServerProperties;
 import org.springframework.boot.jetty.servlet.JettyServletWebServerFactory;
@@ -38,25 +39,38 @@ class JettyConfiguration {
   private static final int MAX_SELECTORS = 32;
 
   private final int maxConnections;
+  private final boolean http2;
 
   JettyConfiguration(ServerProperties server) {
     maxConnections = Admission.maxConnections(server.getMaxHttpRequestHeaderSize());
+    http2 = server.getHttp2().isEnabled();
   }
 
   /** Boot applies this to the management port too. */
   @Bean
-  JettyServerCustomizer everyPort(Failures failures, Callers callers, Drain drain) {
+  JettyServerCustomizer everyPort(
+      Failures failures,
+      Callers callers,
+      Drain drain,
+      ObjectProvider<PathMappedEndpoints> actuator) {
     return server -> {
+      Routes routes =
+          new Routes(server.getDescendant(WebAppContext.class).getContext(), actuator::getObject);
       wrap(
           server,
           ContextHandler.class,
-          servlets -> new WholeBodies(Admission.before(servlets, maxConnections), failures));
+          servlets ->
+              new WholeBodies(
+                  Admission.before(servlets, routes, maxConnections), routes, failures));
+      if (http2) {
+        server.setHandler(Admission.ofStreams(server.getHandler(), routes, maxConnections));
+      }
       if (callers.areAnonymous()) {
         server.setHandler(new LoopbackOnly(server.getHandler(), failures));
       }
       // Otherwise Jetty expects that handlers come and go, and gives each request a thread.
       server.setDynamic(false);
-      answerErrors(server, failures);
+      answerErrors(server, routes, failures);
       for (Connector connector : server.getConnectors()) {
         ((ServerConnector) connector).setAcceptQueueSize(1024);
         configure(
@@ -127,11 +141,11 @@ class JettyConfiguration {
   }
 
   /** A problem document wherever Jetty would send its own error page. */
-  private static void answerErrors(Server server, Failures failures) {
+  private static void answerErrors(Server server, Routes routes, Failures failures) {
     Request.Handler errors =
         (request, response, callback) -> {
           RequestIds.markIfMissing(request, response.getHeaders());
-          String path = String.valueOf(request.getHttpURI().getPath());
+          String path = routes.below(request.getHttpURI().getPath());
           failures.send(Failures.forStatus(response.getStatus(), path), response, callback);
           return true;
         };

@@ -7,6 +7,7 @@ import java.util.regex.Pattern;
 import org.balanceservice.account.Problem;
 import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpHeader;
+import org.eclipse.jetty.http.HttpVersion;
 import org.eclipse.jetty.server.Handler;
 import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
@@ -42,7 +43,7 @@ final class LoopbackOnly extends Handler.Wrapper {
 
   @Override
   public boolean handle(Request request, Response response, Callback callback) throws Exception {
-    String objection = objection(request.getHeaders());
+    String objection = objection(request);
     if (objection == null) {
       return super.handle(request, response, callback);
     }
@@ -51,13 +52,18 @@ final class LoopbackOnly extends Handler.Wrapper {
     return true;
   }
 
-  private @Nullable String objection(HttpFields headers) {
+  private @Nullable String objection(Request request) {
+    HttpFields headers = request.getHeaders();
     for (String name : FORWARDING) {
       if (headers.contains(name)) {
         return "forwarded requests are refused, and this one has " + name + ".";
       }
     }
-    String host = headers.get(HttpHeader.HOST);
+    // HTTP/2 has the host in the URI, and no such header.
+    String host =
+        request.getConnectionMetaData().getHttpVersion() == HttpVersion.HTTP_2
+            ? request.getHttpURI().getAuthority()
+            : headers.get(HttpHeader.HOST);
     if (!lastGoodHost.equals(host)) {
       if (host == null || !isLoopback(host)) {
         return "the Host must be a loopback name such as localhost.";

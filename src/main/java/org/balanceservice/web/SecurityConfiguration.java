@@ -58,6 +58,7 @@ class SecurityConfiguration {
     RequestMatcher reads = request -> Admission.isRead(request.getMethod());
     // Spares the busiest paths the endpoints' matchers, which look up a class for each request.
     RequestMatcher notAccounts = new NegatedRequestMatcher(anyOf(List.of("/balance/**")));
+    RequestMatcher apiPage = anyOf(List.of("/swagger-ui/**"));
     RequestMatcher open =
         new OrRequestMatcher(
             anyOf(ScopeRules.PAGES),
@@ -74,7 +75,7 @@ class SecurityConfiguration {
                         (request, response) ->
                             response.setHeader(
                                 "Content-Security-Policy",
-                                request.getRequestURI().contains("/swagger-ui")
+                                apiPage.matches(request)
                                     ? PAGE_POLICY + "; style-src 'self' 'unsafe-inline'"
                                     : PAGE_POLICY)))
         .build();
@@ -129,8 +130,7 @@ class SecurityConfiguration {
       if (!known) {
         response.setHeader("Allow", String.join(", ", methods));
       }
-      failures.send(
-          Failures.forStatus(known ? 400 : 405, request.getRequestURI()), request, response);
+      failures.send(Failures.forStatus(known ? 400 : 405, request), request, response);
     };
   }
 

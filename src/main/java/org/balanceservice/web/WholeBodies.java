@@ -10,6 +10,7 @@ import org.balanceservice.account.Refusal;
 import org.eclipse.jetty.http.HttpField;
 import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpHeader;
+import org.eclipse.jetty.http.HttpVersion;
 import org.eclipse.jetty.http.MimeTypes;
 import org.eclipse.jetty.io.Content;
 import org.eclipse.jetty.server.Handler;
@@ -37,10 +38,12 @@ final class WholeBodies extends Handler.Wrapper {
   private final Semaphore largeBodies =
       new Semaphore((int) Math.max(1, Runtime.getRuntime().maxMemory() / (32L * MAX_BYTES)));
 
+  private final Routes routes;
   private final Failures failures;
 
-  WholeBodies(Handler next, Failures failures) {
+  WholeBodies(Handler next, Routes routes, Failures failures) {
     super(next);
+    this.routes = routes;
     this.failures = failures;
   }
 
@@ -52,12 +55,13 @@ final class WholeBodies extends Handler.Wrapper {
   @Override
   public boolean handle(Request request, Response response, Callback callback) throws Exception {
     HttpFields headers = request.getHeaders();
-    boolean hasBody =
+    // Over HTTP/2, no header need announce a body.
+    boolean mayHaveBody =
         request.getLength() > 0
             || headers.contains(HttpHeader.TRANSFER_ENCODING)
-            || headers.contains(HttpHeader.CONTENT_TYPE);
-    if (!hasBody
-        || String.valueOf(request.getHttpURI().getCanonicalPath()).endsWith("/admin/import")) {
+            || headers.contains(HttpHeader.CONTENT_TYPE)
+            || request.getConnectionMetaData().getHttpVersion() == HttpVersion.HTTP_2;
+    if (!mayHaveBody || routes.isImport(request)) {
       return super.handle(request, response, callback);
     }
     new Arriving(request, response, callback).receive();

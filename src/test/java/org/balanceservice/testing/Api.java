@@ -53,6 +53,15 @@ public final class Api {
         headers);
   }
 
+  /** A client with a connection of its own, which fails on any answer that is not HTTP/2. */
+  public Api overHttp2() {
+    var client = HttpClient.newBuilder().sslContext(http.sslContext());
+    Api api = new Api(client.version(HttpClient.Version.HTTP_2).build(), base, headers);
+    // In clear text, only a request with no body upgrades the connection.
+    api.send("GET", "/index.html");
+    return api;
+  }
+
   /** A client that also sends this header. */
   public Api with(String header, String value) {
     var more = new TreeMap<String, String>(String.CASE_INSENSITIVE_ORDER);
@@ -125,7 +134,7 @@ public final class Api {
   }
 
   public Answer send(String method, String path) {
-    return exchange(method, path, BodyPublishers.noBody());
+    return send(method, path, BodyPublishers.noBody());
   }
 
   public Answer send(String method, String path, String json) {
@@ -133,16 +142,20 @@ public final class Api {
   }
 
   public Answer send(String method, String path, String contentType, BodyPublisher body) {
-    return with("Content-Type", contentType).exchange(method, path, body);
+    return with("Content-Type", contentType).send(method, path, body);
   }
 
-  private Answer exchange(String method, String path, BodyPublisher body) {
+  /** Sends a body with no Content-Type. */
+  public Answer send(String method, String path, BodyPublisher body) {
     var request = HttpRequest.newBuilder(uri(path)).timeout(Duration.ofMinutes(3));
     Maps.filterKeys(headers, name -> !name.equals(EXPECT)).forEach(request::header);
     request.expectContinue(headers.containsKey(EXPECT));
     var response =
         Unchecked.get(
             () -> http.send(request.method(method, body).build(), BodyHandlers.ofString()));
+    if (response.version() != http.version()) {
+      throw new AssertionError("The answer came over " + response.version());
+    }
     return new Answer(response.statusCode(), response.headers(), response.body());
   }
 }
