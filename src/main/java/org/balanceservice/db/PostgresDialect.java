@@ -179,11 +179,12 @@ final class PostgresDialect implements Dialect {
 
   /**
    * Only where it differs. PostgreSQL 18 reports each change of the path, and the driver then drops
-   * its prepared statements, so that every transaction would be parsed and planned anew.
+   * its prepared statements, so that every transaction would be parsed and planned anew. Temporary
+   * tables, which a pooler's other clients may leave behind, come first unless the path names them.
    */
   private static String searchPath(String name) {
-    return ", case when current_schemas(false) <> array[%s::name] then set_config('search_path', %s, true) end"
-        .formatted(literal(name), literal(identifier(name)));
+    return ", case when current_schemas(true) <> array['pg_catalog', %s]::name[] then set_config('search_path', %s, true) end"
+        .formatted(literal(name), literal(identifier(name) + ", pg_temp"));
   }
 
   private static String settingsOf(Pool pool) {
