@@ -1,0 +1,63 @@
+-- Guards against plain SQL that would let money move twice, or run code with the owner's rights.
+
+-- Records that only grow. History holds the idempotency keys, legs and holds the ids that were used,
+-- and a tombstone the last version of a deleted account. A currency gives every amount its scale.
+
+create function refuse_change() returns trigger language plpgsql as $$
+begin
+  raise feature_not_supported using
+    message = format('%s on the %s table is refused: %s', tg_op, tg_table_name, tg_argv[0]),
+    hint = 'Correct a balance with a new change, through the API or the account table.';
+end $$;
+
+create trigger refuse_change before update or delete or truncate on account_history
+  for each statement execute function refuse_change('a repeated request could move money again');
+
+create trigger refuse_change before update or delete or truncate on transfer_leg
+  for each statement execute function refuse_change('a repeated transfer could move money again');
+
+create trigger refuse_change before update or delete or truncate on currency
+  for each statement execute function refuse_change('stored amounts depend on it');
+
+-- When a hold expires decides no amount, so expires_at may change.
+create trigger refuse_change
+  before delete or truncate
+    or update of id, account_id, amount, currency, life_seconds, reference, actor, state, captured, to_account
+  on hold for each statement when (current_setting('balance.own_write', true) is distinct from 'on')
+  execute function refuse_change('a hold could be placed or captured again');
+
+create trigger refuse_change before update or delete or truncate on tombstone
+  for each statement when (current_setting('balance.own_write', true) is distinct from 'on')
+  execute function refuse_change('an account could repeat a version');
+
+-- Functions. They are named one by one, since the schema may have another application's too.
+
+-- With the owner's rights, so that a role for plain SQL needs the right to call no function.
+alter function account_prepare() security definer;
+
+do $$
+declare
+  ours regprocedure[] := array[
+    'account_prepare()', 'account_record()', 'account_refuse_removal()', 'refuse_change()',
+    'current_era()', 'log_position()', 'open_timeline(bigint)'];
+  routine record;
+  runner text;
+begin
+  for routine in
+    select oid::regprocedure as name, prorettype = 'trigger'::regtype as is_trigger
+    from pg_proc where oid = any (ours::oid[])
+  loop
+    -- Unless the path names pg_temp, the caller's temporary tables and views come before ours.
+    execute format('alter function %s set search_path = %I, pg_temp', routine.name, current_schema());
+    execute format('revoke all on function %s from public', routine.name);
+
+    -- A trigger fires without this right. A role that runs the service is one that may update fleet.
+    continue when routine.is_trigger;
+    for runner in
+      select case grantee when 0 then 'public' else grantee::regrole::text end
+      from pg_class, aclexplode(relacl) where oid = 'fleet'::regclass and privilege_type = 'UPDATE'
+    loop
+      execute format('grant execute on function %s to %s', routine.name, runner);
+    end loop;
+  end loop;
+end $$;
