@@ -1,5 +1,6 @@
 package org.balanceservice.freshness;
 
+import com.google.common.collect.Comparators;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
@@ -60,6 +61,9 @@ public final class Heartbeat {
   private volatile @Nullable Tenure tenure;
   private volatile CompletableFuture<Void> nudged = new CompletableFuture<>();
   private volatile List<Member> members = List.of();
+
+  /** Until this time, another instance is known to have reached the database while this did not. */
+  private volatile OptionalLong othersLeasedUntil = OptionalLong.empty();
 
   /** {@code randomIds} gives positive numbers that don't repeat, also across instances. */
   public Heartbeat(
@@ -124,7 +128,7 @@ public final class Heartbeat {
       now.lease = lease;
       freshness.grant(lease);
       settlement.endBeat(view.snapshot(), found, others, time.nanos(), waiters);
-      publication = () -> publish(now, lease, others, found != null);
+      publication = () -> publish(now, lease, others, found != null, renewed);
     } catch (RuntimeException | Error e) {
       waiters.completeExceptionally(Settlement.unsettled());
       throw e;
@@ -144,10 +148,14 @@ public final class Heartbeat {
   public void hear(String text) {
     Tenure now = tenure;
     Notice notice = Notice.parse(text);
-    if (now == null
-        || notice == null
-        || notice.timeline() != now.epoch.timeline()
-        || notice.member() == now.member) {
+    if (notice == null || notice.member() == member()) {
+      return;
+    }
+    // Also from another timeline: the others may have followed a failover that this one can't see.
+    if (!freshness.isHeld()) {
+      othersLeasedUntil = OptionalLong.of(time.nanos() + longestLease().toNanos());
+    }
+    if (now == null || notice.timeline() != now.epoch.timeline()) {
       return;
     }
     if (notice.nudge() && !now.follower.applied().seesAllOf(notice.applied())) {
@@ -155,6 +163,12 @@ public final class Heartbeat {
     }
     now.roster.heard(notice.member(), time.nanos());
     now.epoch.settlement().hear(notice.member(), notice.applied(), time.nanos());
+  }
+
+  /** Whether this instance has no lease, and has lately heard from one that has. Only a hint. */
+  public boolean onlyOthersHoldLeases() {
+    OptionalLong until = othersLeasedUntil;
+    return until.isPresent() && time.nanos() - until.getAsLong() < 0 && !freshness.isHeld();
   }
 
   /** Gives up the lease for good, and ends the rest. */
@@ -185,6 +199,10 @@ public final class Heartbeat {
 
   public Options options() {
     return options;
+  }
+
+  private Duration longestLease() {
+    return members.stream().map(Member::lease).reduce(options.lease, Comparators::max);
   }
 
   private void nudge() {
@@ -250,10 +268,13 @@ public final class Heartbeat {
   }
 
   /** Tells the others what was applied, removes those that have lapsed, and picks the pause. */
-  private Duration publish(Tenure now, Lease lease, List<Member> others, boolean moved) {
+  private Duration publish(
+      Tenure now, Lease lease, List<Member> others, boolean moved, boolean renewed) {
     long nanos = time.nanos();
     OptionalLong deadline = now.epoch.settlement().deadline();
-    if (!others.isEmpty()) {
+    // A notice also says that its sender holds a lease. One that is alone still sends a few, for an
+    // instance that was removed because it is cut off from the database.
+    if ((renewed || !others.isEmpty()) && freshness.isHeld()) {
       boolean nudge = moved && deadline.isPresent();
       messenger.send(new Notice(lease.timeline(), now.member, nudge, lease.applied()).toString());
     }

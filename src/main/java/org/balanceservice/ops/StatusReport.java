@@ -16,8 +16,6 @@ import org.balanceservice.read.Tiers;
 import org.balanceservice.read.WarmUp;
 import org.balanceservice.settings.BalanceSettings;
 import org.balanceservice.write.WriteCounts;
-import org.springframework.boot.availability.ApplicationAvailability;
-import org.springframework.boot.availability.ReadinessState;
 import org.springframework.stereotype.Component;
 
 /** Gathers the {@link Status} from memory, so that it can be had in any outage. */
@@ -25,7 +23,7 @@ import org.springframework.stereotype.Component;
 public final class StatusReport {
   private final long startedAt = System.nanoTime();
   private final BalanceSettings settings;
-  private final ApplicationAvailability availability;
+  private final Readiness readiness;
   private final Freshness freshness;
   private final Heartbeat heartbeat;
   private final Tiers tiers;
@@ -41,7 +39,7 @@ public final class StatusReport {
 
   StatusReport(
       BalanceSettings settings,
-      ApplicationAvailability availability,
+      Readiness readiness,
       Freshness freshness,
       Heartbeat heartbeat,
       Tiers tiers,
@@ -55,7 +53,7 @@ public final class StatusReport {
       Retries retries,
       ImportProgress imports) {
     this.settings = settings;
-    this.availability = availability;
+    this.readiness = readiness;
     this.freshness = freshness;
     this.heartbeat = heartbeat;
     this.tiers = tiers;
@@ -76,7 +74,7 @@ public final class StatusReport {
     long self = heartbeat.member();
     return new Status(
         heartbeat.options().name(),
-        availability.getReadinessState() == ReadinessState.ACCEPTING_TRAFFIC,
+        readiness.isReady(),
         TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - startedAt),
         new Status.LeaseState(settings.lease().toMillis(), freshness.isHeld(), freshness.lapses()),
         heartbeat.members().stream()
