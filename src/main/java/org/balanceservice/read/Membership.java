@@ -8,7 +8,12 @@ import org.balanceservice.freshness.Freshness;
 import org.balanceservice.freshness.Heartbeat;
 import org.balanceservice.freshness.Time;
 import org.balanceservice.support.QuietLog;
+import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.springframework.boot.availability.AvailabilityChangeEvent;
+import org.springframework.boot.availability.LivenessState;
+import org.springframework.boot.availability.ReadinessState;
+import org.springframework.context.ApplicationEventPublisher;
 import org.springframework.context.SmartLifecycle;
 import org.springframework.stereotype.Component;
 
@@ -18,10 +23,11 @@ final class Membership implements SmartLifecycle, AutoCloseable {
   /** Below the web server's phases, and above those of the connections that this needs. */
   static final int PHASE = 1000;
 
+  private static final Logger log = LoggerFactory.getLogger(Membership.class);
   private static final Duration AFTER_FAILURE = Duration.ofMillis(50);
   private static final Duration FIRST_LEASE_WAIT = Duration.ofSeconds(60);
 
-  private final QuietLog failures = new QuietLog(LoggerFactory.getLogger(Membership.class));
+  private final QuietLog failures = new QuietLog(log);
   private final Freshness freshness;
   private final Heartbeat heartbeat;
   private final CompletableFuture<Void> leased = new CompletableFuture<>();
@@ -32,9 +38,16 @@ final class Membership implements SmartLifecycle, AutoCloseable {
   private volatile boolean stopping;
   private volatile boolean running;
 
-  Membership(Freshness freshness, Heartbeat heartbeat) {
+  Membership(Freshness freshness, Heartbeat heartbeat, ApplicationEventPublisher events) {
     this.freshness = freshness;
     this.heartbeat = heartbeat;
+    // A failed beat is repeated. If even that fails, only a restart brings the lease back.
+    thread.setUncaughtExceptionHandler(
+        (ended, failure) -> {
+          AvailabilityChangeEvent.publish(events, this, LivenessState.BROKEN);
+          AvailabilityChangeEvent.publish(events, this, ReadinessState.REFUSING_TRAFFIC);
+          log.error("The heartbeat has ended", failure);
+        });
   }
 
   /**
@@ -95,7 +108,7 @@ final class Membership implements SmartLifecycle, AutoCloseable {
           leased.complete(null);
         }
         heartbeat.rest(pause);
-      } catch (RuntimeException | OutOfMemoryError e) {
+      } catch (RuntimeException | Error e) {
         failures.warn("The heartbeat failed", e);
         Time.SYSTEM.sleep(AFTER_FAILURE);
       }
