@@ -12,7 +12,7 @@
 
   <groupId>org.balanceservice</groupId>
   <artifactId>balance-service</artifactId>
-  <version>0.1.0-SNAPSHOT</version>
+  <version>0.3.0-SNAPSHOT</version>
   <name>balance-service</name>
   <description>Account balances behind a cache that is never stale</description>
 

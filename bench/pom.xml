@@ -12,7 +12,7 @@
 
   <groupId>org.balanceservice</groupId>
   <artifactId>balance-bench</artifactId>
-  <version>0.1.0-SNAPSHOT</version>
+  <version>0.3.0-SNAPSHOT</version>
   <description>The benchmark and the peers that it measures. Build it with bench/run.</description>
 
   <properties>
