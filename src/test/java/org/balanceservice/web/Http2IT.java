@@ -13,6 +13,7 @@ import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse.BodyHandlers;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.SubmissionPublisher;
 import org.balanceservice.account.Problem;
@@ -69,6 +70,7 @@ class Http2IT {
     }
     api.with("If-None-Match", fast.header("ETag")).get(id).expect(304);
     assertThat(Together.send(50, n -> api.batch(id))).extracting(Answer::status).containsOnly(200);
+    api.batch(Collections.nCopies(100, "%78".repeat(128)).toArray(String[]::new)).expect(200);
   }
 
   @ParameterizedTest(autoCloseArguments = false)

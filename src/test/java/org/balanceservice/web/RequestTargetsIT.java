@@ -29,7 +29,7 @@ class RequestTargetsIT {
       })
   void aBarAsCurlSendsItMeansTheSameAsItsEscape(String request) {
     Answer escaped = raw(port, request.replace("|", "%7C"));
-    assertThat(escaped.body()).doesNotContain("malformed_request");
+    assertThat(escaped.status()).isIn(200, 404);
     assertThat(raw(port, request).expect(escaped.status()).body()).isEqualTo(escaped.body());
   }
 
@@ -53,8 +53,7 @@ class RequestTargetsIT {
             "Authorization: Bearer " + "t".repeat(8 << 10),
             "Cookie: " + "c".repeat(1 << 10));
 
-    Answer plain = raw(port, "GET /balance?ids=" + ids);
-    assertThat(answer.expect(plain.status()).body()).isEqualTo(plain.body());
+    assertThat(answer.expect(200).body()).contains("x".repeat(125) + 199);
   }
 
   @Test
