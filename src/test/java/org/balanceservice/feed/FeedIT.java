@@ -48,7 +48,10 @@ class FeedIT {
     api = writer.api();
     database.sql().execute(OPEN.formatted("old", LogReader.PAGE_SIZE + 1));
     api.put("old1", "2.00").expect(200);
-    database.sql().execute("update account_history set log_position = 0");
+    database
+        .sql()
+        .execute(
+            "set session_replication_role = replica; update account_history set log_position = 0");
     api.put("old1", "3.00").expect(200);
     publisher = setup.set("balance.feed.enabled", "on").start();
   }
