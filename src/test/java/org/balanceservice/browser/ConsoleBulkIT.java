@@ -72,7 +72,7 @@ class ConsoleBulkIT extends ConsoleFixture {
 
   @Test
   void namesTheColumnsThatAnImportIgnored() throws IOException {
-    chooseFile("accountId,balance,owner\nowned,1,Pat\n");
+    chooseFile("accountId,balance,currency,owner\nowned,1,CNY,Pat\n");
     page.click("#dry-run");
     page.mentions("#import-message", "Ignored columns: owner.");
   }
