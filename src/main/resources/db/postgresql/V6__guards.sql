@@ -30,6 +30,13 @@ create trigger refuse_change before update or delete or truncate on tombstone
   for each statement when (current_setting('balance.own_write', true) is distinct from 'on')
   execute function refuse_change('an account could repeat a version');
 
+-- The service calls this for a row that it wrote, and that the table did not take as it was.
+create function refuse_altered_row(table_name text) returns void language plpgsql as $$
+begin
+  raise triggered_action_exception using
+    message = format('a trigger skipped or altered a row of %s, and may only raise an error', table_name);
+end $$;
+
 -- Functions. They are named one by one, since the schema may have another application's too.
 
 -- With the owner's rights, so that a role for plain SQL needs the right to call no function.
@@ -39,7 +46,7 @@ do $$
 declare
   ours regprocedure[] := array[
     'account_prepare()', 'account_record()', 'account_refuse_removal()', 'refuse_change()',
-    'current_era()', 'log_position()', 'open_timeline(bigint)'];
+    'current_era()', 'log_position()', 'open_timeline(bigint)', 'refuse_altered_row(text)'];
   routine record;
   runner text;
 begin

@@ -33,7 +33,7 @@ final class MoneyRules {
     Account before = books.account(adjust.id());
     Funds was = startingFunds(adjust, before, books);
     BigDecimal amount = new Money(adjust.amount(), was.currency()).amount();
-    return Decision.of(post(Kind.ADJUST, before, was.withBalance(was.balance().add(amount))));
+    return Decision.of(move(Kind.ADJUST, before, amount, BigDecimal.ZERO));
   }
 
   static Decision set(SetBalance set, Books books) {

@@ -4,6 +4,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.balanceservice.freshness.FleetLog;
 import org.balanceservice.freshness.Snapshot;
 
@@ -78,8 +79,19 @@ public interface Dialect {
    */
   String tableOfArrays(List<String> columns);
 
-  /** Sets columns of {@code table t} from the rows of {@code source r} that have the same id. */
+  /** Sets columns of the table from the rows of {@code source r} that have the same id. */
   String updateFrom(String table, String source, String assignments);
+
+  /**
+   * A statement that writes the rows of a query, and fails if a trigger skips or alters one.
+   *
+   * @param write makes the insert, update or delete from a table expression {@code r} of the rows
+   */
+  String writeExactly(
+      String table, List<String> columns, String query, UnaryOperator<String> write);
+
+  /** The clause that locks rows against other writers, and not against foreign keys to them. */
+  String rowLock();
 
   /**
    * A table expression {@code h} of the lines of history within spans. Its parameters are the

@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.balanceservice.freshness.FleetLog;
 import org.balanceservice.freshness.Snapshot;
 import org.jspecify.annotations.Nullable;
@@ -145,6 +146,18 @@ final class H2Dialect implements Dialect {
   public String updateFrom(String table, String source, String assignments) {
     return "merge into %s t using %s on t.id = r.id when matched then update set %s"
         .formatted(table, source, assignments);
+  }
+
+  /** No other program can reach this database to add a trigger. */
+  @Override
+  public String writeExactly(
+      String table, List<String> columns, String query, UnaryOperator<String> write) {
+    return write.apply("(" + query + ") r");
+  }
+
+  @Override
+  public String rowLock() {
+    return " for update";
   }
 
   /** The outer join keeps the spans first, so that each is a range of the index. */

@@ -12,6 +12,7 @@ import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.Properties;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.balanceservice.account.Problem;
 import org.balanceservice.freshness.Snapshot;
 import org.balanceservice.freshness.WrongTimeline;
@@ -159,7 +160,24 @@ final class PostgresDialect implements Dialect {
 
   @Override
   public String updateFrom(String table, String source, String assignments) {
-    return "update " + table + " t set " + assignments + " from " + source + " where t.id = r.id";
+    return "update %1$s set %2$s from %3$s where %1$s.id = r.id"
+        .formatted(table, assignments, source);
+  }
+
+  /** The server must do the check, since the commit is sent before any answer is read. */
+  @Override
+  public String writeExactly(
+      String table, List<String> columns, String query, UnaryOperator<String> write) {
+    String stored = table + "." + String.join(", " + table + ".", columns);
+    return """
+        with r as (%s), stored as (%s returning %s)
+        select refuse_altered_row('%s') from (table r except table stored) altered"""
+        .formatted(query, write.apply("r"), stored, table);
+  }
+
+  @Override
+  public String rowLock() {
+    return " for no key update";
   }
 
   @Override

@@ -18,13 +18,17 @@ import org.springframework.jdbc.core.RowMapper;
 public final class RoundTrip {
   private record Step(String sql, List<@Nullable Object> parameters, RowCallbackHandler rows) {}
 
-  final Dialect dialect;
+  private final Dialect dialect;
   private final JdbcTemplate jdbc;
   private final List<Step> steps = new ArrayList<>();
 
   RoundTrip(JdbcTemplate jdbc, Dialect dialect) {
     this.jdbc = jdbc;
     this.dialect = dialect;
+  }
+
+  public Dialect dialect() {
+    return dialect;
   }
 
   public RoundTrip query(String sql, RowCallbackHandler rows, @Nullable Object... parameters) {

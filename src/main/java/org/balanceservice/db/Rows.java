@@ -8,9 +8,13 @@ import java.util.List;
 import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** Any number of rows as one array for each column, so that one fixed statement writes them all. */
+/**
+ * Any number of rows as one array for each column, so that one fixed statement writes them all. It
+ * fails unless each is stored as given.
+ */
 public final class Rows<T> {
   private final Collection<T> items;
   private final List<String> names = new ArrayList<>();
@@ -45,11 +49,8 @@ public final class Rows<T> {
   }
 
   public RoundTrip insertInto(String table, RoundTrip trip) {
-    return items.isEmpty()
-        ? trip
-        : trip.update(
-            "insert into " + table + " (" + String.join(", ", names) + ") " + select(trip.dialect),
-            arrays.toArray());
+    String insert = "insert into " + table + " (" + String.join(", ", names) + ") select * from ";
+    return write(table, trip, rows -> insert + rows);
   }
 
   /** Sets the other columns of the rows that the column {@code id} names. */
@@ -58,11 +59,21 @@ public final class Rows<T> {
     names.stream()
         .filter(name -> !name.equals("id"))
         .forEach(name -> assignments.add(name + " = r." + name));
+    return write(
+        table, trip, rows -> trip.dialect().updateFrom(table, rows, assignments.toString()));
+  }
+
+  /** Deletes the rows that the column {@code id} names. */
+  public RoundTrip deleteFrom(String table, RoundTrip trip) {
+    return write(
+        table, trip, rows -> "delete from " + table + " where id in (select id from " + rows + ")");
+  }
+
+  private RoundTrip write(String table, RoundTrip trip, UnaryOperator<String> statement) {
     return items.isEmpty()
         ? trip
         : trip.update(
-            trip.dialect.updateFrom(
-                table, "(" + select(trip.dialect) + ") r", assignments.toString()),
+            trip.dialect().writeExactly(table, names, select(trip.dialect()), statement),
             arrays.toArray());
   }
 

@@ -6,6 +6,7 @@ import jakarta.persistence.PersistenceException;
 import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;
 import org.jspecify.annotations.Nullable;
+import org.postgresql.util.PSQLException;
 import org.springframework.dao.DataAccessException;
 import org.springframework.transaction.TransactionException;
 
@@ -35,7 +36,7 @@ public enum SqlFailure {
             || cause instanceof SQLTransientConnectionException
             || cause.getSQLState() == null
         ? OUTAGE
-        : ofState(cause.getSQLState());
+        : ofState(cause.getSQLState(), isRaised(cause));
   }
 
   static @Nullable SQLException cause(Throwable failure) {
@@ -43,20 +44,28 @@ public enum SqlFailure {
         Iterables.filter(Throwables.getCausalChain(failure), SQLException.class), null);
   }
 
-  /** A trigger may raise any code that it likes, so one that is not listed is a refusal. */
-  private static SqlFailure ofState(String state) {
+  /** Whether it comes from PL/pgSQL's RAISE, which may give any code that it likes. */
+  private static boolean isRaised(SQLException cause) {
+    return cause instanceof PSQLException postgres
+        && postgres.getServerErrorMessage() != null
+        && "exec_stmt_raise".equals(postgres.getServerErrorMessage().getRoutine());
+  }
+
+  private static SqlFailure ofState(String state, boolean raised) {
     return switch (state) {
       case "55P03", "HYT00", "40P01", "40001", "90131" -> LOCKED;
       case "23505" -> DUPLICATE;
       // A pooler has mixed up prepared statements, and the connection is dropped for it.
       case "42P05" -> OUTAGE;
       default ->
-          switch (state.substring(0, 2)) {
-            case "08", "25", "26", "28", "3D", "40", "53", "55", "57", "58", "90", "HY", "XX" ->
-                OUTAGE;
-            case "0A", "22", "3F", "42", "54" -> UNUSABLE;
-            default -> REFUSED;
-          };
+          raised
+              ? REFUSED
+              : switch (state.substring(0, 2)) {
+                case "08", "25", "26", "28", "3D", "40", "53", "55", "57", "58", "90", "HY", "XX" ->
+                    OUTAGE;
+                case "0A", "22", "3F", "42", "54" -> UNUSABLE;
+                default -> REFUSED;
+              };
     };
   }
 }

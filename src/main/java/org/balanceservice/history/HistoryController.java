@@ -134,8 +134,9 @@ final class HistoryController {
           long version = versions.finalBefore(id, asOf.plusNanos(1));
           Account account = loads.read(() -> state(id, version));
           if (!account.exists()) {
-            throw Problem.ACCOUNT_NOT_FOUND.because(
-                "There was no account %s at %s.".formatted(id, asOf));
+            throw Problem.ACCOUNT_NOT_FOUND
+                .because("There was no account %s at %s.".formatted(id, asOf))
+                .on(id);
           }
           conditions.check(account);
           return account;

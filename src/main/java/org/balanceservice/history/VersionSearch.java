@@ -105,7 +105,8 @@ final class VersionSearch {
     if (!recent) {
       return true;
     }
-    String lock = "select version from account where id = ? for update skip locked";
+    String lock =
+        "select version from account where id = ?" + database.dialect().rowLock() + " skip locked";
     return !list(lock, (row, n) -> row.getLong(1), id.value()).isEmpty() && newest(id) == newest;
   }
 

@@ -124,7 +124,7 @@ final class BooksReader {
   private void lock(RoundTrip trip, Set<AccountId> ids, Locking locking) {
     if (!ids.isEmpty()) {
       trip.query(
-          AccountRows.EXISTING + " order by a.id" + locking.clause,
+          AccountRows.EXISTING + " order by a.id" + locking.clause(trip.dialect()),
           this::account,
           AccountRows.ids(ids));
     }

@@ -1,12 +1,15 @@
 package org.balanceservice.write;
 
+import com.google.common.collect.ConcurrentHashMultiset;
+import com.google.common.collect.Iterators;
+import com.google.common.collect.Multiset;
+import com.google.common.collect.Streams;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
+import java.util.Iterator;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
 import org.balanceservice.account.Command;
 import org.balanceservice.account.Problem;
 import org.balanceservice.account.Refusal;
@@ -26,6 +29,12 @@ final class HoldExpiry {
   /** A caller's write may queue behind one page. */
   private static final int PAGE = 500;
 
+  /**
+   * A group that the database refuses is halved, at two transactions for each hold at fault. So a
+   * run starts with this few at a time, and goes back to it after a refusal.
+   */
+  private static final int FEW = 8;
+
   private record Due(OffsetDateTime time, String id, String account) {}
 
   private final Database database;
@@ -40,19 +49,25 @@ final class HoldExpiry {
 
   /**
    * Goes through all due holds, the oldest first. One that can't be released is passed by until the
-   * next run, and with it the others of its account if another transaction holds that.
+   * next run, and so is an account once that has happened to a few of its holds.
    */
   @Scheduled(fixedDelay = 400)
   void expire() {
-    Set<String> heldAccounts = ConcurrentHashMap.newKeySet();
+    Multiset<String> failures = ConcurrentHashMultiset.create();
+    int atOnce = FEW;
     List<Due> page = after(new Due(Instant.EPOCH.atOffset(ZoneOffset.UTC), "", ""));
     while (!page.isEmpty()) {
-      freshness.checkRunning();
-      page.stream()
-          .filter(due -> !heldAccounts.contains(due.account))
-          .map(due -> release(due, heldAccounts))
-          .toList()
-          .forEach(CompletableFuture::join);
+      Iterator<Due> left =
+          Iterators.filter(page.iterator(), due -> failures.count(due.account) < FEW);
+      while (left.hasNext()) {
+        freshness.checkRunning();
+        List<CompletableFuture<Boolean>> refusals =
+            Streams.stream(Iterators.limit(left, atOnce))
+                .map(due -> release(due, failures))
+                .toList();
+        boolean refused = refusals.stream().filter(CompletableFuture::join).count() > 0;
+        atOnce = refused ? FEW : Math.min(PAGE, 4 * atOnce);
+      }
       page = page.size() < PAGE ? List.of() : after(page.get(PAGE - 1));
     }
   }
@@ -74,20 +89,20 @@ final class HoldExpiry {
             PAGE);
   }
 
-  private CompletableFuture<?> release(Due due, Set<String> heldAccounts) {
+  /** Completes with whether it failed for another reason than a lock, which costs little. */
+  private CompletableFuture<Boolean> release(Due due, Multiset<String> failures) {
     return queue
         .tryOnce(new Command.Expire(due.id))
         .handle(
             (receipt, failure) -> {
-              if (failure != null) {
-                log.warn(
-                    "A hold that is due could not be released, and will be tried again", failure);
-                if (failure.getCause() instanceof Refusal refusal
-                    && refusal.problem() == Problem.ACCOUNT_BUSY) {
-                  heldAccounts.add(due.account);
-                }
+              if (failure == null) {
+                return false;
               }
-              return due;
+              log.warn(
+                  "A hold that is due could not be released, and will be tried again", failure);
+              failures.add(due.account);
+              return !(failure.getCause() instanceof Refusal refusal
+                  && refusal.problem() == Problem.ACCOUNT_BUSY);
             });
   }
 }

@@ -1,20 +1,20 @@
 package org.balanceservice.write;
 
+import org.balanceservice.db.Dialect;
+
 /** How a transaction takes its accounts, and which of them it leaves for later. */
 public enum Locking {
   /** It locks nothing, and so may store nothing. For a dry run. */
-  NONE(""),
+  NONE,
   /** It waits for rows that another transaction holds, up to its pool's lock timeout. */
-  WAIT(" for update"),
+  WAIT,
   /** It passes such rows by, and waits only a moment for any other lock. */
-  SKIP_HELD(" for update skip locked"),
+  SKIP_HELD,
   /** An uncommitted insert can't be seen or skipped, so this gives up on every absent account. */
-  SKIP_HELD_AND_ABSENT(" for update skip locked");
+  SKIP_HELD_AND_ABSENT;
 
-  final String clause;
-
-  Locking(String clause) {
-    this.clause = clause;
+  String clause(Dialect dialect) {
+    return this == NONE ? "" : dialect.rowLock() + (skipsHeld() ? " skip locked" : "");
   }
 
   boolean skipsHeld() {

@@ -81,12 +81,11 @@ public final class PostingStore {
     if (!deleted.isEmpty()) {
       Object ids = AccountRows.ids(Lists.transform(deleted, Account::id));
       // An account that this group both created and deleted has no row, and another's must stay.
-      List<AccountId> locked =
+      List<Account> locked =
           deleted.stream()
-              .map(Account::id)
-              .filter(id -> Objects.requireNonNull(books.before.get(id)).exists())
+              .filter(account -> Objects.requireNonNull(books.before.get(account.id())).exists())
               .toList();
-      trip.update("delete from account where id = any(?)", AccountRows.ids(locked));
+      new Rows<>(locked).text("id", Account::id).deleteFrom("account", trip);
       trip.update("delete from tombstone where id = any(?)", ids);
       versions(deleted, books).insertInto("tombstone", trip);
     }

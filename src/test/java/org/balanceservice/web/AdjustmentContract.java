@@ -42,7 +42,9 @@ interface AdjustmentContract {
   @Test
   default void aCreditPastTheMaximumIsRefused() {
     String id = open(api(), "999999999999999999.99");
-    refused(api().adjust(id, "0.01", "k"), Problem.AMOUNT_TOO_LARGE);
+    var tooLarge = api().adjust(id, "0.01", "k");
+    refused(tooLarge, Problem.AMOUNT_TOO_LARGE);
+    assertThat(tooLarge.json().required("accountId").asString()).isEqualTo(id);
     assertThat(api().get(id).balance()).isEqualTo("999999999999999999.99");
   }
 

@@ -8,6 +8,7 @@ import static org.balanceservice.web.Client.open;
 import com.google.common.base.Throwables;
 import com.google.common.collect.Lists;
 import java.math.BigDecimal;
+import java.net.http.HttpRequest.BodyPublishers;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -34,6 +35,7 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What PostgreSQL refuses or holds for one request costs the others nothing. */
 class FailsAloneIT {
@@ -72,6 +74,67 @@ class FailsAloneIT {
 
     assertThat(detail(api.send("PUT", "/balance/" + account, body).expect(409)))
         .contains("one_invoice");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"P0001", "22023", "28000", "42501", "53400", "55000", "57014"})
+  void aTriggersErrorRefusesOnlyItsOwnWriteWhateverItsCode(String code) {
+    String refused = open(api, "0");
+    String other = open(api, "0");
+    trigger(
+        "update on account",
+        "new.id = '" + refused + "'",
+        "raise 'under review' using errcode = '" + code + "'");
+
+    assertThat(commitTogether(credit(other), credit(refused), credit(other)))
+        .containsExactly("accepted", "database_refused", "accepted");
+    assertThat(detail(api.adjust(refused, "1", "k").expect(409))).contains("under review");
+    assertThat(detail(importBalance(refused, "1").expect(409))).contains("under review");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "update on account, id, return null",
+    "update on account, id, return old",
+    "update on account, id, new.balance = 7; return new",
+    "insert on account_history, account_id, return null",
+    "insert on account_history, account_id, new.idempotency_key = null; new.amount = 0; return new",
+    "insert on transfer_leg, from_account, return null"
+  })
+  void aTriggerThatSkipsOrAltersARowRefusesTheWrite(String event, String column, String body) {
+    String from = open(api, "5");
+    String to = open(api, "0");
+    trigger(event, "new.%s = '%s'".formatted(column, from), body);
+
+    assertThat(commitTogether(credit(to), transfer(from, to), credit(to)))
+        .containsExactly("accepted", "database_refused", "accepted");
+    assertThat(api.get(from).balance()).isEqualTo("5.00");
+    assertThat(api.get(to).balance()).isEqualTo("2.00");
+  }
+
+  @Test
+  void aTriggerThatSkipsACreationOrADeletionRefusesIt() {
+    String empty = open(api, "0");
+    String absent = newId();
+    trigger("delete on account", "old.id = '" + empty + "'", "return null");
+    trigger("insert on account", "new.id = '" + absent + "'", "return null");
+
+    for (Answer answer :
+        List.of(api.delete(empty), api.put(absent, "1"), importBalance(absent, "1"))) {
+      assertThat(detail(answer.expect(409))).contains("skipped or altered", "account");
+    }
+    api.get(empty).expect(200);
+    api.get(absent).expect(404);
+  }
+
+  @Test
+  void anOpenInsertThatRefersToAnAccountHoldsUpNoChangeToIt() throws SQLException {
+    String account = open(api, "0");
+    sql("create table invoices (account varchar references account)");
+
+    try (Connection unused = holding("insert into invoices values ('" + account + "')")) {
+      assertThat(api.adjust(account, "1", "k").expect(200).balance()).isEqualTo("1.00");
+    }
   }
 
   @Test
@@ -178,6 +241,47 @@ class FailsAloneIT {
       assertThat(heldOn(held)).isEqualTo(4000);
     }
     Waits.until(() -> heldOn(held) == 0);
+  }
+
+  @Test
+  void dueHoldsThatTheDatabaseRefusesAreNotAllTriedInEachRun() {
+    String refused = open(api, "1000");
+    String other = open(api, "1");
+    placeHolds(refused, 1000);
+    String late = placeHolds(other, 1).get(0);
+    sql("create sequence refusals");
+    String trigger =
+        trigger(
+            "update on account",
+            "new.id = '" + refused + "'",
+            "perform nextval('refusals'); raise 'under review'");
+
+    sql(
+        """
+        update hold set expires_at = now() - interval '1 hour' where account_id = '%s';
+        update hold set expires_at = now() where id = '%s'"""
+            .formatted(refused, late));
+    Waits.until(() -> heldOn(other) == 0);
+    assertThat(database.number("select last_value from refusals")).isBetween(2L, 500L);
+
+    sql("drop function " + trigger + " cascade");
+    Waits.until(() -> heldOn(refused) == 0);
+  }
+
+  /** Adds a trigger of the team's own, and returns the name of its function. */
+  private static String trigger(String event, String condition, String body) {
+    String name = "team_" + newId().replace("-", "");
+    sql(
+        """
+        create function %1$s() returns trigger language plpgsql as $$ begin %4$s; end $$;
+        create trigger %1$s before %2$s for each row when (%3$s) execute function %1$s()"""
+            .formatted(name, event, condition, body));
+    return name;
+  }
+
+  private Answer importBalance(String account, String balance) {
+    var file = BodyPublishers.ofString("accountId,balance\n" + account + "," + balance + "\n");
+    return api.send("POST", "/admin/import?overwrite=true", "text/csv", file);
   }
 
   private static List<String> placeHolds(String account, int count) {
