@@ -30,12 +30,56 @@ create trigger refuse_change before update or delete or truncate on tombstone
   for each statement when (current_setting('balance.own_write', true) is distinct from 'on')
   execute function refuse_change('an account could repeat a version');
 
+-- The service's own transactions bypass the triggers that keep history. A write that a team's trigger
+-- makes inside one would bypass them too.
+do $$
+declare
+  ledger text;
+begin
+  foreach ledger in array array['account', 'account_history', 'transfer_leg', 'hold', 'tombstone'] loop
+    execute format(
+      'create trigger refuse_nested_change before insert or update or delete on %I for each statement
+       when (pg_trigger_depth() > 0 and current_setting(''balance.own_write'', true) = ''on'')
+       execute function refuse_change(''it comes from a trigger, and would bypass history and the caches'')',
+      ledger);
+  end loop;
+end $$;
+
 -- The service calls this for a row that it wrote, and that the table did not take as it was.
 create function refuse_altered_row(table_name text) returns void language plpgsql as $$
 begin
   raise triggered_action_exception using
     message = format('a trigger skipped or altered a row of %s, and may only raise an error', table_name);
 end $$;
+
+-- As before, and it refuses a change whose line of history another trigger has skipped.
+create or replace function account_record() returns trigger language plpgsql as $$
+declare
+  recorded bigint;
+begin
+  execute format(
+    'insert into account_history (account_id, version, kind, amount, balance, currency, held,
+                                  credit_limit, frozen, log_position, changed_at, actor)
+     select id, n.version, ''sql'', n.balance - %s, n.balance, n.currency, n.held,
+            n.credit_limit, n.frozen, n.log_position, n.changed_at, current_user
+     from new_rows n %s',
+    case when tg_op = 'INSERT' then '0' else 'o.balance' end,
+    case when tg_op = 'INSERT' then '' else 'join old_rows o using (id)' end);
+  get diagnostics recorded = row_count;
+  if recorded <> (select count(*) from new_rows) then
+    raise triggered_action_exception using
+      message = 'a trigger skipped a row of account_history, and may only raise an error';
+  end if;
+  return null;
+end $$;
+
+-- A restore in place drops the triggers first. If it then stops, the timeline must end all the same.
+create or replace view current_timeline as
+select name, era << 48 as base from timeline t
+where server_start = pg_postmaster_start_time()
+  and origin like rtrim(pg_relation_filepath(t.tableoid), '0123456789') || '%/' || t.xmin::text
+  and era = (select max(era) from log_era)
+  and exists (select from pg_trigger where tgrelid = 'account'::regclass and tgname = 'record_update');
 
 -- Functions. They are named one by one, since the schema may have another application's too.
 

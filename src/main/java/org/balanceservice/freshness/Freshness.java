@@ -94,7 +94,7 @@ public final class Freshness {
     try {
       result = CompletableFuture.completedFuture(work.apply(epoch.timeline()));
     } catch (Refusal refusal) {
-      if (refusal.problem().status() >= 500) {
+      if (refusal.problem().status() == 503) {
         throw refusal;
       }
       result = CompletableFuture.failedFuture(refusal);

@@ -12,9 +12,14 @@ import org.jspecify.annotations.Nullable;
 public interface AccountSink {
   /** What became of one command. */
   sealed interface Result {
-    /** Whether it tells of what has committed, and so must be settled before anyone hears it. */
-    default boolean showsTheBooks() {
-      return this instanceof Accepted || this instanceof Refused;
+    /**
+     * Whether it must be settled before anyone hears it, since it tells of what has committed. So
+     * must a 500: if no beat gets through either, as during a restore, it was an outage.
+     */
+    default boolean awaitsSettling() {
+      return this instanceof Accepted
+          || this instanceof Refused
+          || (this instanceof Failed failed && failed.refusal().problem().status() == 500);
     }
   }
 

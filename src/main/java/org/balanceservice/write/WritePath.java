@@ -58,7 +58,7 @@ public final class WritePath {
     long committedAt = time.nanos();
     counts.committed.add(commit.applied());
 
-    if (commit.changed().isEmpty() && commit.results().stream().noneMatch(Result::showsTheBooks)) {
+    if (commit.changed().isEmpty() && commit.results().stream().noneMatch(Result::awaitsSettling)) {
       return CompletableFuture.completedFuture(commit.results());
     }
     CompletableFuture<Settlement.Outcome> settled = lease.epoch().settlement().settle();

@@ -152,7 +152,7 @@ class MoveIT {
       goesBack(both, "slowly");
 
       a.api().put("buyer", "900").expect(200);
-      InstalledPostgres.run("pg_restore", old, "--clean", "--exit-on-error", backup);
+      InstalledPostgres.run("pg_restore", old, "--clean", "--if-exists", "--exit-on-error", backup);
       goesBack(both, "quickly");
     }
   }

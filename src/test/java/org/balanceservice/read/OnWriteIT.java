@@ -91,8 +91,8 @@ class OnWriteIT {
   void failedCommitNeverShows(OnWrite policy) {
     String id = cachedAccount("failed-" + policy);
 
-    assertThat(fleet.get(policy).api().put(id, "13").expect(503).code())
-        .isEqualTo("database_unavailable");
+    assertThat(fleet.get(policy).api().put(id, "13").expect(409).code())
+        .isEqualTo("database_refused");
 
     assertAllShow(id, "1.00");
     assertThat(fleet.get(policy).api().put(id, "3.00").expect(200).version()).isEqualTo(2);

@@ -1,6 +1,7 @@
 package org.balanceservice.write;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.balanceservice.web.Client.json;
 import static org.balanceservice.web.Client.newId;
 import static org.balanceservice.web.Client.open;
@@ -125,6 +126,28 @@ class FailsAloneIT {
     }
     api.get(empty).expect(200);
     api.get(absent).expect(404);
+  }
+
+  @Test
+  void aTriggerThatWritesToAnotherAccountRefusesTheWrite() {
+    String payer = open(api, "5");
+    String fees = open(api, "0");
+    trigger(
+        "insert on account_history",
+        "new.account_id = '" + payer + "'",
+        "update account set balance = balance + 1 where id = '" + fees + "'; return new");
+
+    assertThat(detail(api.adjust(payer, "-1", "k").expect(409))).contains("comes from a trigger");
+    assertThat(database.number("select balance from account where id = ?", fees)).isZero();
+  }
+
+  @Test
+  void aTriggerThatSkipsTheLineOfPlainSqlRefusesIt() {
+    String account = open(api, "5");
+    trigger("insert on account_history", "new.account_id = '" + account + "'", "return null");
+
+    assertThatThrownBy(() -> sql("update account set balance = 6 where id = '" + account + "'"))
+        .hasMessageContaining("skipped a row of account_history");
   }
 
   @Test
