@@ -9,6 +9,7 @@ import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.sli
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
@@ -23,12 +24,11 @@ class ArchitectureTest {
       List.of(
           List.of("web", "ops"),
           List.of("bulk", "feed"),
-          List.of("write", "history"),
-          List.of("invalidation"),
-          List.of("redis", "kafka"),
-          List.of("read"),
+          List.of("ledger", "write", "history"),
           List.of("db"),
-          List.of("freshness", "api", "settings", "support"),
+          List.of("cache"),
+          List.of("kafka", "api"),
+          List.of("settings", "support"),
           List.of("account"));
 
   private static final JavaClasses MAIN =
@@ -97,17 +97,53 @@ class ArchitectureTest {
         .check(MAIN);
   }
 
+  @Test
+  void theCacheKnowsNothingOfMoneySqlOrHttp() {
+    noClasses()
+        .that()
+        .resideInAPackage(within("cache"))
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(
+            within("account"),
+            within("api"),
+            "..sql..",
+            "..jdbc..",
+            "..jpa..",
+            "..persistence..",
+            "..transaction..",
+            "..http..",
+            "..servlet..",
+            "..web..",
+            "..jetty..")
+        .orShould()
+        .dependOnClassesThat()
+        .belongToAnyOf(BigDecimal.class)
+        .check(MAIN);
+  }
+
+  @Test
+  void theCachesOwnTestsUseNoAccount() {
+    noClasses()
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(within("account"), within("ledger"))
+        .check(
+            new ClassFileImporter()
+                .withImportOption(new ImportOption.OnlyIncludeTests())
+                .importPackages(ROOT + ".cache"));
+  }
+
   /** So that the simulation can run the real protocol. */
   @Test
   void freshnessIsPlainJavaWithNoIo() {
     classes()
         .that()
-        .resideInAPackage(within("freshness"))
+        .resideInAPackage(within("cache.freshness"))
         .should()
         .onlyDependOnClassesThat()
         .resideInAnyPackage(
-            within("freshness"),
-            within("account"),
+            within("cache.freshness"),
             "java.lang..",
             "java.time..",
             "java.util..",

@@ -26,27 +26,29 @@ public record Account(AccountId id, long version, @Nullable Funds funds) {
     return funds;
   }
 
-  public Change change() {
-    return new Change(id, version);
-  }
-
   /**
    * The version and a digest of the state. A database that has lost commits uses their versions
    * again, and the digest then tells the new state from the lost one.
    */
   public String tag() {
-    return tag(json());
+    return tag(version, json());
   }
 
   /** As {@link #tag()}, for a caller who has kept the {@link #json}. */
-  public String tag(byte[] json) {
+  public static String tag(long version, byte[] json) {
     long digest = Hashing.farmHashFingerprint64().hashBytes(json).asLong();
     return version + "-" + HexFormat.of().toHexDigits(digest, 12);
   }
 
-  /** The JSON that clients get. Ids, amounts and currency codes never need escaping. */
+  /**
+   * The JSON that clients get and the cache holds, or no bytes if the account does not exist. Ids,
+   * amounts and currency codes never need escaping.
+   */
   public byte[] json() {
-    Funds state = requireFunds();
+    Funds state = funds;
+    if (state == null) {
+      return new byte[0];
+    }
     return ("{\"accountId\":\""
             + id.value()
             + "\",\"balance\":\""

@@ -7,15 +7,22 @@ public record Preconditions(@Nullable Versions ifMatch, @Nullable Versions ifNon
   public static final Preconditions NONE = new Preconditions(null, null);
 
   public void check(Account current) {
-    if ((ifMatch != null && !ifMatch.match(current))
-        || (ifNoneMatch != null && ifNoneMatch.match(current))) {
+    if (!equals(NONE)) {
+      check(current.id(), current.version(), current.exists() ? current.tag() : null);
+    }
+  }
+
+  /** An account that does not exist has no tag. */
+  public void check(AccountId id, long version, @Nullable String tag) {
+    if ((ifMatch != null && !ifMatch.match(version, tag))
+        || (ifNoneMatch != null && ifNoneMatch.match(version, tag))) {
       throw Problem.PRECONDITION_FAILED
           .because(
-              current.exists()
+              tag != null
                   ? "Account %s exists and is at version %d, with the ETag \"%s\"."
-                      .formatted(current.id(), current.version(), current.tag())
-                  : "Account %s does not exist, so no version matches.".formatted(current.id()))
-          .on(current.id());
+                      .formatted(id, version, tag)
+                  : "Account %s does not exist, so no version matches.".formatted(id))
+          .on(id);
     }
   }
 }

@@ -1,6 +1,7 @@
 package org.balanceservice.account;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What an {@code If-Match} or {@code If-None-Match} condition names.
@@ -10,11 +11,9 @@ import java.util.List;
 public record Versions(boolean any, List<String> listed) {
   public static final Versions ANY = new Versions(true, List.of());
 
-  public boolean match(Account account) {
-    return account.exists()
-        && (any
-            || listed.contains(Long.toString(account.version()))
-            || listed.contains(account.tag()));
+  /** An account that does not exist has no tag, and matches nothing. */
+  public boolean match(long version, @Nullable String tag) {
+    return tag != null && (any || listed.contains(Long.toString(version)) || listed.contains(tag));
   }
 
   /** Those of these that are of the given version. */

@@ -39,11 +39,6 @@ public final class Caller extends AbstractAuthenticationToken {
     return Objects.requireNonNull(scope);
   }
 
-  /** Whether a request would pass the rate limit now. */
-  public boolean hasPermit() {
-    return limiter == null || limiter.getMetrics().getAvailablePermissions() > 0;
-  }
-
   /** Counts a request against the rate limit, and says whether it passes. */
   public boolean takePermit() {
     return limiter == null || limiter.acquirePermission();

@@ -7,7 +7,9 @@ import io.micrometer.core.instrument.binder.MeterBinder;
 import java.util.List;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
-import org.balanceservice.freshness.FleetLog;
+import org.balanceservice.cache.freshness.FleetLog;
+import org.balanceservice.kafka.Deployment;
+import org.balanceservice.kafka.KafkaConfigured;
 import org.balanceservice.settings.BalanceSettings;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.ObjectProvider;
@@ -15,6 +17,7 @@ import org.springframework.boot.flyway.autoconfigure.FlywayDataSource;
 import org.springframework.boot.flyway.autoconfigure.FlywayMigrationStrategy;
 import org.springframework.boot.sql.init.dependency.DependsOnDatabaseInitialization;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Conditional;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Primary;
 import org.springframework.core.env.ConfigurableEnvironment;
@@ -115,5 +118,17 @@ class DatabaseConfiguration {
   @DependsOnDatabaseInitialization
   FleetLog fleetLog(Database database) {
     return database.dialect().fleetLog();
+  }
+
+  @Bean
+  @Conditional(KafkaConfigured.class)
+  @DependsOnDatabaseInitialization
+  Deployment deployment(Database database, BalanceSettings settings) {
+    return database
+        .trip(Pool.CHORES)
+        .list(
+            "select deployment from fleet",
+            (row, n) -> new Deployment(settings.namespace(), row.getString(1)))
+        .get(0);
   }
 }

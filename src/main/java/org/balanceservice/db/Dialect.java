@@ -5,8 +5,8 @@ import java.util.List;
 import java.util.OptionalLong;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
-import org.balanceservice.freshness.FleetLog;
-import org.balanceservice.freshness.Snapshot;
+import org.balanceservice.cache.freshness.FleetLog;
+import org.balanceservice.cache.freshness.Snapshot;
 
 /** All that differs between H2 and PostgreSQL. */
 public interface Dialect {

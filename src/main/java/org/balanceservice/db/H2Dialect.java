@@ -14,8 +14,8 @@ import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
-import org.balanceservice.freshness.FleetLog;
-import org.balanceservice.freshness.Snapshot;
+import org.balanceservice.cache.freshness.FleetLog;
+import org.balanceservice.cache.freshness.Snapshot;
 import org.jspecify.annotations.Nullable;
 import org.springframework.transaction.TransactionDefinition;
 

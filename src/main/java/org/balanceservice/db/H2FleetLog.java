@@ -4,8 +4,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
-import org.balanceservice.freshness.FleetLog;
-import org.balanceservice.freshness.Snapshot;
+import org.balanceservice.cache.freshness.FleetLog;
+import org.balanceservice.cache.freshness.Snapshot;
 
 /** The fleet of one that H2 serves. */
 final class H2FleetLog implements FleetLog {

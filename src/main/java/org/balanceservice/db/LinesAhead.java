@@ -6,11 +6,11 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.LongStream;
+import org.balanceservice.cache.freshness.FleetLog.Line;
+import org.balanceservice.cache.freshness.FleetLog.View;
+import org.balanceservice.cache.freshness.Snapshot;
+import org.balanceservice.cache.freshness.Snapshot.Span;
 import org.balanceservice.db.LogLines.Row;
-import org.balanceservice.freshness.FleetLog.Line;
-import org.balanceservice.freshness.FleetLog.View;
-import org.balanceservice.freshness.Snapshot;
-import org.balanceservice.freshness.Snapshot.Span;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -5,12 +5,11 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import org.balanceservice.account.Account;
 import org.balanceservice.account.AccountId;
-import org.balanceservice.account.Change;
 import org.balanceservice.account.Refusal;
-import org.balanceservice.freshness.FleetLog.Line;
-import org.balanceservice.freshness.Snapshot;
+import org.balanceservice.cache.freshness.Change;
+import org.balanceservice.cache.freshness.FleetLog.Line;
+import org.balanceservice.cache.freshness.Snapshot;
 import org.balanceservice.support.QuietLog;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
@@ -83,14 +82,13 @@ final class LogLines {
     if (!AccountId.isValid(text)) {
       return new Row(position, text, null);
     }
-    AccountId id = new AccountId(text);
-    Account state;
+    byte[] body;
     try {
-      state = AccountRows.ofHistory(id, row);
+      body = AccountRows.ofHistory(new AccountId(text), row).json();
     } catch (Refusal unreadable) {
-      state = null;
+      body = null;
     }
     return new Row(
-        position, text, new Line(position, new Change(id, row.getLong("version")), state));
+        position, text, new Line(position, new Change(text, row.getLong("version")), body));
   }
 }

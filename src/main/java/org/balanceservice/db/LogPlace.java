@@ -2,7 +2,7 @@ package org.balanceservice.db;
 
 import com.google.common.base.Splitter;
 import java.util.List;
-import org.balanceservice.freshness.Snapshot;
+import org.balanceservice.cache.freshness.Snapshot;
 
 /**
  * How far a reader of the log has come. It has read all that {@code done} sees, and is within the

@@ -6,7 +6,7 @@ import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.List;
-import org.balanceservice.freshness.Snapshot;
+import org.balanceservice.cache.freshness.Snapshot;
 import org.springframework.jdbc.core.RowMapper;
 
 /** Reads lines of history for background work, each query from ranges of one index. */

@@ -3,7 +3,7 @@ package org.balanceservice.db;
 import java.security.SecureRandom;
 import java.util.Optional;
 import java.util.function.Consumer;
-import org.balanceservice.freshness.Snapshot;
+import org.balanceservice.cache.freshness.Snapshot;
 import org.springframework.dao.DuplicateKeyException;
 import org.springframework.jdbc.core.simple.JdbcClient;
 

@@ -5,7 +5,8 @@ import java.util.Objects;
 import java.util.Optional;
 import org.balanceservice.account.Problem;
 import org.balanceservice.account.Refusal;
-import org.balanceservice.freshness.WrongTimeline;
+import org.balanceservice.cache.freshness.Unavailable;
+import org.balanceservice.cache.freshness.WrongTimeline;
 import org.balanceservice.support.QuietLog;
 import org.h2.jdbc.JdbcException;
 import org.postgresql.util.PSQLException;
@@ -20,11 +21,22 @@ public final class Outage {
 
   private Outage() {}
 
-  /** Empty if the failure is not the database's. The answer says nothing of what has committed. */
+  /**
+   * Empty unless the failure is the database's or the cache's. The answer says nothing of what has
+   * committed.
+   */
   public static Optional<Refusal> refusalFor(Throwable failure) {
     if (failure instanceof WrongTimeline) {
       return Optional.of(
           Problem.NO_LEASE.because("The database has failed over, restarted or been restored."));
+    } else if (failure instanceof Unavailable unavailable) {
+      Problem problem =
+          switch (unavailable.reason()) {
+            case NO_LEASE -> Problem.NO_LEASE;
+            case UNSETTLED -> Problem.DATABASE_UNAVAILABLE;
+            case OVERLOADED -> Problem.OVERLOADED;
+          };
+      return Optional.of(problem.because(String.valueOf(unavailable.getMessage())));
     }
     return Optional.ofNullable(SqlFailure.of(failure)).map(kind -> refusalFor(kind, failure));
   }

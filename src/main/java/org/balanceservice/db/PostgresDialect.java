@@ -14,8 +14,8 @@ import java.util.Properties;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.balanceservice.account.Problem;
-import org.balanceservice.freshness.Snapshot;
-import org.balanceservice.freshness.WrongTimeline;
+import org.balanceservice.cache.freshness.Snapshot;
+import org.balanceservice.cache.freshness.WrongTimeline;
 import org.jspecify.annotations.Nullable;
 import org.springframework.transaction.TransactionDefinition;
 

@@ -11,8 +11,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Supplier;
-import org.balanceservice.freshness.FleetLog;
-import org.balanceservice.freshness.Snapshot;
+import org.balanceservice.cache.freshness.FleetLog;
+import org.balanceservice.cache.freshness.Snapshot;
 
 /**
  * The protocol's state in PostgreSQL. None of it waits for the disk or a standby: whatever could
@@ -97,7 +97,7 @@ final class PostgresFleetLog implements FleetLog {
             returning ticket""",
             (row, n) -> row.getLong(1),
             report.applied().toString(),
-            report.deaf(),
+            report.missesNotices(),
             checkpoint == null ? "" : checkpoint.snapshot().toString(),
             checkpoint == null ? 0L : checkpoint.horizon(),
             member,

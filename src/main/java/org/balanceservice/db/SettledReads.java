@@ -3,7 +3,6 @@ package org.balanceservice.db;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import org.balanceservice.account.Refusal;
-import org.balanceservice.freshness.Freshness;
 import org.springframework.stereotype.Component;
 
 /** A client's read that takes one round trip: it passes the bulkhead, and is shown once settled. */
@@ -11,17 +10,17 @@ import org.springframework.stereotype.Component;
 public final class SettledReads {
   private final Database database;
   private final LoadLimit limit;
-  private final Freshness freshness;
+  private final Settled settled;
 
-  SettledReads(Database database, LoadLimit limit, Freshness freshness) {
+  SettledReads(Database database, LoadLimit limit, Settled settled) {
     this.database = database;
     this.limit = limit;
-    this.freshness = freshness;
+    this.settled = settled;
   }
 
   /** The query runs on this thread. If it finds nothing and refuses, that is settled too. */
   public <T> CompletableFuture<T> read(Function<RoundTrip, T> query) {
-    return freshness.settled(
+    return settled.run(
         timeline -> {
           try {
             return limit.read(() -> query.apply(database.trip(Pool.LOADS, timeline)));

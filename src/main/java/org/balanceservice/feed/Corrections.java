@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import org.balanceservice.cache.freshness.Snapshot;
 import org.balanceservice.db.Database;
 import org.balanceservice.db.LogReader;
 import org.balanceservice.db.LogReader.Line;
@@ -15,7 +16,6 @@ import org.balanceservice.db.LogReader.Versions;
 import org.balanceservice.db.Pool;
 import org.balanceservice.db.RoundTrip;
 import org.balanceservice.db.Rows;
-import org.balanceservice.freshness.Snapshot;
 import org.jspecify.annotations.Nullable;
 
 /**

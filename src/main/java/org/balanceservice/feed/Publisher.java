@@ -6,14 +6,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import org.balanceservice.cache.freshness.Freshness;
+import org.balanceservice.cache.freshness.Snapshot;
 import org.balanceservice.db.Database;
 import org.balanceservice.db.LogPlace;
 import org.balanceservice.db.LogReader;
 import org.balanceservice.db.LogTurn;
 import org.balanceservice.db.RoundTrip;
 import org.balanceservice.feed.Corrections.Comparison;
-import org.balanceservice.freshness.Freshness;
-import org.balanceservice.freshness.Snapshot;
 import org.balanceservice.history.HistoryLine;
 
 /**
@@ -106,7 +106,7 @@ final class Publisher implements AutoCloseable {
     turn.save(timeline, place);
     AccountOrder.Page page = order.next(timeline, place.towards(now));
     // Whoever hears of a version must not read an older one from any instance.
-    freshness.settled(current -> current).join();
+    freshness.lastLease().epoch().settlement().settle().join();
     write(Lists.transform(page.lines(), line -> Map.entry(line.accountId(), line.content())));
     place = page.next();
     save(trip -> {});

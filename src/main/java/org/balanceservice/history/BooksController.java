@@ -11,11 +11,12 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import java.util.function.Function;
 import org.balanceservice.account.Problem;
+import org.balanceservice.cache.freshness.Freshness;
 import org.balanceservice.db.AccountRows;
 import org.balanceservice.db.Database;
 import org.balanceservice.db.Pool;
+import org.balanceservice.db.Settled;
 import org.balanceservice.db.Transaction;
-import org.balanceservice.freshness.Freshness;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RestController;
@@ -34,11 +35,13 @@ final class BooksController {
 
   private final Database database;
   private final Freshness freshness;
+  private final Settled settled;
 
   /** One report at a time leaves a bulk connection for an import or an export. */
   private final Semaphore turn = new Semaphore(1, true);
 
-  BooksController(Database database, Freshness freshness) {
+  BooksController(Database database, Freshness freshness, Settled settled) {
+    this.settled = settled;
     this.database = database;
     this.freshness = freshness;
   }
@@ -60,7 +63,7 @@ final class BooksController {
       throw Problem.OVERLOADED.because("This instance is running an audit or adding up totals.");
     }
     try {
-      return freshness.settled(
+      return settled.run(
           timeline -> {
             T report = database.inOneSnapshot(Pool.BULK, timeline, work);
             database.dialect().awaitDurable();

@@ -19,7 +19,7 @@ import org.balanceservice.db.Database;
 import org.balanceservice.db.LoadLimit;
 import org.balanceservice.db.Page;
 import org.balanceservice.db.Pool;
-import org.balanceservice.freshness.Freshness;
+import org.balanceservice.db.Settled;
 import org.jspecify.annotations.Nullable;
 import org.springframework.data.domain.Limit;
 import org.springframework.jdbc.core.RowMapper;
@@ -45,7 +45,7 @@ final class HistoryController {
   private final DatabaseClock clock;
   private final Database database;
   private final LoadLimit loads;
-  private final Freshness freshness;
+  private final Settled settled;
 
   HistoryController(
       HistoryRows rows,
@@ -53,13 +53,13 @@ final class HistoryController {
       DatabaseClock clock,
       Database database,
       LoadLimit loads,
-      Freshness freshness) {
+      Settled settled) {
     this.rows = rows;
     this.versions = versions;
     this.clock = clock;
     this.database = database;
     this.loads = loads;
-    this.freshness = freshness;
+    this.settled = settled;
   }
 
   @Operation(summary = "List an account's changes, newest first")
@@ -88,7 +88,7 @@ final class HistoryController {
     if (before == null && from == null && to == null && values.isEmpty()) {
       return latest(id, limit);
     }
-    return freshness.settled(
+    return settled.run(
         timeline -> {
           long newest = versions.newest(id);
           long first = from == null ? 1 : versions.lastBefore(id, from, newest) + 1;
@@ -107,8 +107,8 @@ final class HistoryController {
     record Logged(HistoryLine line, long position) {}
     RowMapper<Logged> logged =
         (row, n) -> new Logged(HistoryLine.of(row), row.getLong("log_position"));
-    return freshness
-        .settled(
+    return settled
+        .run(
             timeline ->
                 loads.read(
                     () ->
@@ -129,7 +129,7 @@ final class HistoryController {
 
   private CompletableFuture<Account> accountAt(
       AccountId id, Instant asOf, Preconditions conditions) {
-    return freshness.settled(
+    return settled.run(
         timeline -> {
           long version = versions.finalBefore(id, asOf.plusNanos(1));
           Account account = loads.read(() -> state(id, version));

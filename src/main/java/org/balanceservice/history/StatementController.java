@@ -22,7 +22,7 @@ import org.balanceservice.account.Problem;
 import org.balanceservice.db.Database;
 import org.balanceservice.db.LoadLimit;
 import org.balanceservice.db.Pool;
-import org.balanceservice.freshness.Freshness;
+import org.balanceservice.db.Settled;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.ContentDisposition;
 import org.springframework.http.HttpHeaders;
@@ -59,7 +59,7 @@ final class StatementController {
   private final DatabaseClock clock;
   private final Database database;
   private final LoadLimit loads;
-  private final Freshness freshness;
+  private final Settled settled;
   private final Semaphore downloads = new Semaphore(MAX_DOWNLOADS);
 
   StatementController(
@@ -67,12 +67,12 @@ final class StatementController {
       DatabaseClock clock,
       Database database,
       LoadLimit loads,
-      Freshness freshness) {
+      Settled settled) {
     this.versions = versions;
     this.clock = clock;
     this.database = database;
     this.loads = loads;
-    this.freshness = freshness;
+    this.settled = settled;
   }
 
   @Operation(summary = "Download the opening balance, each change and the closing balance as CSV")
@@ -94,7 +94,7 @@ final class StatementController {
       throw Problem.OVERLOADED.because("This instance is sending too many statements.");
     }
     try {
-      send(freshness.settled(timeline -> period(id, from, to, timeline)).join(), response);
+      send(settled.run(timeline -> period(id, from, to, timeline)).join(), response);
     } finally {
       downloads.release();
     }

@@ -1,14 +1,10 @@
 package org.balanceservice.kafka;
 
 import org.apache.kafka.clients.admin.NewTopic;
-import org.balanceservice.db.Database;
-import org.balanceservice.db.Pool;
-import org.balanceservice.settings.BalanceSettings;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.kafka.autoconfigure.DefaultKafkaConsumerFactoryCustomizer;
 import org.springframework.boot.kafka.autoconfigure.DefaultKafkaProducerFactoryCustomizer;
 import org.springframework.boot.kafka.autoconfigure.KafkaProperties;
-import org.springframework.boot.sql.init.dependency.DependsOnDatabaseInitialization;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Conditional;
 import org.springframework.context.annotation.Configuration;
@@ -48,16 +44,5 @@ class KafkaConfiguration {
   @Bean
   Brokers brokers(KafkaAdmin admin, ObjectProvider<NewTopic> topics, KafkaProperties properties) {
     return new Brokers(admin, topics.stream().toList(), properties.getAdmin().isAutoCreate());
-  }
-
-  @Bean
-  @DependsOnDatabaseInitialization
-  Deployment deployment(Database database, BalanceSettings settings) {
-    return database
-        .trip(Pool.CHORES)
-        .list(
-            "select deployment from fleet",
-            (row, n) -> new Deployment(settings.namespace(), row.getString(1)))
-        .get(0);
   }
 }

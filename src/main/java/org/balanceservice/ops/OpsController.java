@@ -3,8 +3,8 @@ package org.balanceservice.ops;
 import io.swagger.v3.oas.annotations.Operation;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import org.balanceservice.freshness.FleetLog;
-import org.balanceservice.freshness.Freshness;
+import org.balanceservice.cache.freshness.FleetLog;
+import org.balanceservice.db.Settled;
 import org.springframework.http.CacheControl;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.ResponseEntity;
@@ -21,13 +21,13 @@ class OpsController {
   private final StatusReport status;
   private final FleetReports reports;
   private final FleetLog log;
-  private final Freshness freshness;
+  private final Settled settled;
 
-  OpsController(StatusReport status, FleetReports reports, FleetLog log, Freshness freshness) {
+  OpsController(StatusReport status, FleetReports reports, FleetLog log, Settled settled) {
     this.status = status;
     this.reports = reports;
     this.log = log;
-    this.freshness = freshness;
+    this.settled = settled;
   }
 
   @Operation(summary = "This instance's state and counts, in any outage")
@@ -47,7 +47,7 @@ class OpsController {
   @PostMapping("/admin/cache/flush")
   @ResponseStatus(HttpStatus.NO_CONTENT)
   CompletableFuture<ResponseEntity<Void>> flushCaches() {
-    return freshness.settled(
+    return settled.run(
         timeline -> {
           log.flush(timeline);
           return ResponseEntity.noContent().build();

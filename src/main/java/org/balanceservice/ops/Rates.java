@@ -3,7 +3,7 @@ package org.balanceservice.ops;
 import com.google.common.collect.EvictingQueue;
 import java.util.Queue;
 import java.util.function.ToLongFunction;
-import org.balanceservice.read.ReadCounts;
+import org.balanceservice.cache.ReadCounts;
 import org.balanceservice.write.WriteCounts;
 import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.stereotype.Component;

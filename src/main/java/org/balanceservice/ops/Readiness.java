@@ -1,6 +1,6 @@
 package org.balanceservice.ops;
 
-import org.balanceservice.freshness.Heartbeat;
+import org.balanceservice.cache.freshness.Heartbeat;
 import org.springframework.boot.availability.ApplicationAvailability;
 import org.springframework.boot.availability.AvailabilityState;
 import org.springframework.boot.availability.ReadinessState;

@@ -3,11 +3,11 @@ package org.balanceservice.ops;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import java.util.List;
 import org.balanceservice.bulk.ImportProgress;
-import org.balanceservice.invalidation.Retries;
-import org.balanceservice.read.ReadCounts;
-import org.balanceservice.read.RedisHealth;
-import org.balanceservice.read.Tier;
-import org.balanceservice.read.WarmUpProgress;
+import org.balanceservice.cache.ReadCounts;
+import org.balanceservice.cache.RedisHealth;
+import org.balanceservice.cache.Tier;
+import org.balanceservice.cache.WarmUpProgress;
+import org.balanceservice.cache.invalidation.Retries;
 import org.jspecify.annotations.Nullable;
 
 /** One instance's view of itself and its fleet. Counts run from its start. */

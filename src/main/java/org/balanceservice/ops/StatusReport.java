@@ -2,18 +2,18 @@ package org.balanceservice.ops;
 
 import java.util.concurrent.TimeUnit;
 import org.balanceservice.bulk.ImportProgress;
+import org.balanceservice.cache.Gate;
+import org.balanceservice.cache.NearCache;
+import org.balanceservice.cache.ReadCounts;
+import org.balanceservice.cache.RedisHealth;
+import org.balanceservice.cache.Tiers;
+import org.balanceservice.cache.WarmUp;
+import org.balanceservice.cache.freshness.Freshness;
+import org.balanceservice.cache.freshness.Heartbeat;
+import org.balanceservice.cache.freshness.Settlement;
+import org.balanceservice.cache.invalidation.Retries;
 import org.balanceservice.db.Database;
 import org.balanceservice.db.LoadLimit;
-import org.balanceservice.freshness.Freshness;
-import org.balanceservice.freshness.Heartbeat;
-import org.balanceservice.freshness.Settlement;
-import org.balanceservice.invalidation.Retries;
-import org.balanceservice.read.Gate;
-import org.balanceservice.read.NearCache;
-import org.balanceservice.read.ReadCounts;
-import org.balanceservice.read.RedisHealth;
-import org.balanceservice.read.Tiers;
-import org.balanceservice.read.WarmUp;
 import org.balanceservice.settings.BalanceSettings;
 import org.balanceservice.write.WriteCounts;
 import org.springframework.stereotype.Component;
@@ -103,7 +103,7 @@ public final class StatusReport {
             reads.loads.sum(),
             loads.active(),
             loads.max(),
-            loads.shed(),
+            loads.shed() + reads.shed.sum(),
             reads.lockWaits.sum()),
         retries.status(),
         imports.stage(),

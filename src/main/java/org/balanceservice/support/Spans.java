@@ -3,6 +3,8 @@ package org.balanceservice.support;
 import io.micrometer.observation.Observation;
 import io.micrometer.observation.ObservationRegistry;
 import io.micrometer.observation.ObservationView;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 
@@ -22,13 +24,26 @@ public final class Spans {
     return start(name, registry.getCurrentObservation());
   }
 
+  /** This thread's current span, for work that goes on in another thread. */
+  public Observation current() {
+    return Objects.requireNonNullElse(registry.getCurrentObservation(), Observation.NOOP);
+  }
+
+  /** Stops the span when the work ends. */
+  public static <T> CompletableFuture<T> until(CompletableFuture<T> work, Observation span) {
+    return span.isNoop()
+        ? work
+        : work.whenComplete(
+            (result, failure) -> (failure == null ? span : span.error(failure)).stop());
+  }
+
   /** Stops a span, and starts the next under the same parent. */
   public Observation follow(Observation span, String name) {
     span.stop();
     return span.isNoop() ? span : start(name, span.getContextView().getParentObservation());
   }
 
-  private Observation start(String name, @Nullable ObservationView parent) {
+  public Observation start(String name, @Nullable ObservationView parent) {
     if (!(parent instanceof Observation running) || running.isNoop()) {
       return Observation.NOOP;
     }

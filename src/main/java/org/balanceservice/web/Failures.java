@@ -149,6 +149,16 @@ final class Failures {
     } else if (failure instanceof ErrorResponse error) {
       return forStatus(error.getStatusCode().value(), request);
     }
+    return refusalFor(failure);
+  }
+
+  /** For a failure that is no fault of the request's form. */
+  Refusal refusalFor(Throwable failure) {
+    if (failure instanceof Refusal refusal) {
+      return refusal;
+    } else if (failure instanceof CompletionException && failure.getCause() != null) {
+      return refusalFor(failure.getCause());
+    }
     return Outage.refusalFor(failure)
         .orElseGet(
             () -> {

@@ -9,16 +9,19 @@ import java.nio.ByteBuffer;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
+import java.util.OptionalLong;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import org.balanceservice.account.AccountId;
 import org.balanceservice.account.Refusal;
 import org.balanceservice.api.Caller;
 import org.balanceservice.api.Scope;
-import org.balanceservice.read.ReadPath;
-import org.balanceservice.read.ReadReply;
-import org.balanceservice.read.Reading;
-import org.balanceservice.read.Tier;
+import org.balanceservice.cache.ReadPath;
+import org.balanceservice.cache.Reading;
+import org.balanceservice.cache.Tier;
+import org.balanceservice.ledger.accounts.MaxStale;
+import org.balanceservice.ledger.accounts.ReadReply;
 import org.eclipse.jetty.http.HttpField;
 import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpHeader;
@@ -35,9 +38,9 @@ import org.springframework.boot.web.server.autoconfigure.ServerProperties;
 import org.springframework.stereotype.Component;
 
 /**
- * Answers a plain, authorised read from memory on Jetty's selector thread, since a thread and
- * Spring MVC would cost several times the read. Any other request goes on untouched, and so does
- * any doubt: this class refuses nothing.
+ * Answers a plain, authorised read without a thread, since one and Spring MVC would cost several
+ * times the read. It starts on Jetty's selector, and ends on the thread of whichever tier had the
+ * value. Any other request goes on untouched.
  */
 @Component
 @ConditionalOnBooleanProperty(name = "balance.fast-path", matchIfMissing = true)
@@ -54,7 +57,8 @@ final class FastPath {
           Maps.toMap(
               List.of(Tier.values()), tier -> new PreEncodedHttpField("X-Cache", tier.label())));
 
-  private record Read(List<AccountId> ids, Caller caller) {}
+  /** What tells one series of {@code http.server.requests} from another. */
+  private record Series(boolean isBatch, int status) {}
 
   private final ReadPath path;
   private final Callers callers;
@@ -63,16 +67,16 @@ final class FastPath {
   private final @Nullable Sampling sampling;
   private final String batchPath;
   private final String accountPath;
-  private final Timer batches;
-  private final Timer found;
-  private final Timer unchanged;
-  private final Timer missing;
+  private final Failures failures;
+  private final Function<Series, Timer> newTimer;
+  private final Map<Series, Timer> timers = new ConcurrentHashMap<>();
 
   FastPath(
       ReadPath path,
       Callers callers,
       Drain drain,
       Latencies latencies,
+      Failures failures,
       @Nullable Sampling sampling,
       ServerProperties server,
       ObservationProperties observations,
@@ -81,13 +85,15 @@ final class FastPath {
     this.callers = callers;
     this.drain = drain;
     this.latencies = latencies;
+    this.failures = failures;
     this.sampling = sampling;
     batchPath = Strings.nullToEmpty(server.getServlet().getContextPath()) + "/balance";
     accountPath = batchPath + "/";
-    batches = timer("/balance", 200, observations, meters);
-    found = timer("/balance/{id}", 200, observations, meters);
-    unchanged = timer("/balance/{id}", 304, observations, meters);
-    missing = timer("/balance/{id}", 404, observations, meters);
+    newTimer = series -> timer(series, observations, meters);
+    // The usual series exist from the start, so that a rate counts their first requests.
+    List.of(200, 304, 404)
+        .forEach(status -> timers.computeIfAbsent(new Series(false, status), newTimer));
+    timers.computeIfAbsent(new Series(true, 200), newTimer);
   }
 
   Handler before(Handler next) {
@@ -95,77 +101,75 @@ final class FastPath {
       @Override
       public boolean handle(Request request, Response response, Callback callback)
           throws Exception {
-        Read read = plainRead(request);
-        if (read == null) {
-          return super.handle(request, response, callback);
-        } else if (answer(read, request, response, callback)) {
-          return true;
-        }
-        // In a fleet a busy account is often between a write and its settling, for a moment.
-        CompletableFuture<?> settling =
-            read.ids.size() == 1 ? path.settling(read.ids.get(0)) : null;
-        if (settling == null) {
+        List<String> ids = request.getMethod().equals("GET") ? idsIn(request.getHttpURI()) : null;
+        if (ids == null || !admits(request)) {
           return super.handle(request, response, callback);
         }
+        drain.noteRequest();
         var unused =
-            settling.whenComplete((done, failure) -> retry(read, request, response, callback));
+            path.read(ids, maxStale(request.getHeaders()))
+                .whenComplete(
+                    (readings, failure) -> answer(readings, failure, request, response, callback));
         return true;
-      }
-
-      private void retry(Read read, Request request, Response response, Callback callback) {
-        try {
-          if (!answer(read, request, response, callback)
-              && !super.handle(request, response, callback)) {
-            Response.writeError(request, response, callback, 404);
-          }
-        } catch (Exception e) {
-          callback.failed(e);
-        }
       }
     };
   }
 
-  private @Nullable Read plainRead(Request request) {
+  /** If so, the request has been counted against its caller's rate limit. */
+  private boolean admits(Request request) {
     HttpFields headers = request.getHeaders();
-    List<AccountId> ids = request.getMethod().equals("GET") ? idsIn(request.getHttpURI()) : null;
-    if (ids == null || !isPlain(headers)) {
-      return null;
-    }
-    Caller caller = callers.known(headers.get(HttpHeader.AUTHORIZATION));
-    if (caller == null
-        || !caller.may(Scope.READ)
-        || !caller.hasPermit()
-        || (sampling != null && sampling.isSampled(request))) {
-      return null;
-    }
-    return new Read(ids, caller);
+    Caller caller = isPlain(headers) ? callers.known(headers.get(HttpHeader.AUTHORIZATION)) : null;
+    return caller != null
+        && caller.may(Scope.READ)
+        && (sampling == null || !sampling.isSampled(request))
+        && caller.takePermit();
   }
 
-  private boolean answer(Read read, Request request, Response response, Callback callback) {
-    List<Reading> readings = path.fromMemory(read.ids);
-    if (readings == null || !read.caller.takePermit()) {
-      return false;
+  private void answer(
+      List<Reading> readings,
+      @Nullable Throwable failure,
+      Request request,
+      Response response,
+      Callback callback) {
+    try {
+      if (failure == null) {
+        ReadReply reply =
+            isBatch(request)
+                ? ReadReply.ofMany(readings)
+                : ReadReply.ofOne(readings.get(0), ifNoneMatch(request.getHeaders()));
+        count(request, reply.status());
+        send(reply, response, callback);
+      } else {
+        Refusal refusal = failures.refusalFor(failure);
+        count(request, refusal.problem().status());
+        failures.send(refusal, response, callback);
+      }
+    } catch (RuntimeException | Error e) {
+      // The future would swallow it, and leave the request open.
+      callback.failed(e);
     }
-    drain.noteRequest();
-    ReadReply reply =
-        request.getHttpURI().getQuery() == null
-            ? ReadReply.ofOne(readings.get(0), ifNoneMatch(request.getHeaders()))
-            : ReadReply.ofMany(readings);
+  }
+
+  private void count(Request request, int status) {
     long nanos = System.nanoTime() - request.getHeadersNanoTime();
     latencies.read(nanos);
-    timerFor(reply).record(nanos, TimeUnit.NANOSECONDS);
-    send(reply, response, callback);
-    return true;
+    timers
+        .computeIfAbsent(new Series(isBatch(request), status), newTimer)
+        .record(nanos, TimeUnit.NANOSECONDS);
+  }
+
+  private static boolean isBatch(Request request) {
+    return request.getHttpURI().getQuery() != null;
   }
 
   /** Null unless the URI is a read of valid ids and nothing else. */
-  private @Nullable List<AccountId> idsIn(HttpURI uri) {
+  private @Nullable List<String> idsIn(HttpURI uri) {
     String sent = uri.getPath();
     String query = uri.getQuery();
     try {
       if (query == null && sent != null && sent.startsWith(accountPath)) {
         return sent.indexOf('/', accountPath.length()) < 0
-            ? List.of(new AccountId(decode(sent.substring(accountPath.length()))))
+            ? List.of(new AccountId(decode(sent.substring(accountPath.length()))).value())
             : null;
       }
       return query != null && query.startsWith(IDS) && batchPath.equals(sent)
@@ -201,6 +205,12 @@ final class FastPath {
     return true;
   }
 
+  private static OptionalLong maxStale(HttpFields headers) {
+    return headers.contains(HttpHeader.CACHE_CONTROL)
+        ? MaxStale.seconds(String.join(",", headers.getValuesList(HttpHeader.CACHE_CONTROL)))
+        : OptionalLong.empty();
+  }
+
   private static List<String> ifNoneMatch(HttpFields headers) {
     return headers.contains(HttpHeader.IF_NONE_MATCH)
         ? headers.getValuesList(HttpHeader.IF_NONE_MATCH)
@@ -214,23 +224,18 @@ final class FastPath {
     if (reply.etag() != null) {
       headers.add(HttpHeader.ETAG, reply.etag());
     }
+    reply.ageSeconds().ifPresent(age -> headers.add(HttpHeader.AGE, age));
     if (reply.status() != 304) {
       headers.add(reply.status() == 200 ? JSON : PROBLEM);
     }
     response.write(true, ByteBuffer.wrap(reply.body()), callback);
   }
 
-  private Timer timerFor(ReadReply reply) {
-    return switch (reply.status()) {
-      case 304 -> unchanged;
-      case 404 -> missing;
-      default -> reply.etag() == null ? batches : found;
-    };
-  }
-
   /** The very series in which Spring MVC counts such a request. */
   private static Timer timer(
-      String uri, int status, ObservationProperties observations, MeterRegistry meters) {
+      Series series, ObservationProperties observations, MeterRegistry meters) {
+    String uri = series.isBatch ? "/balance" : "/balance/{id}";
+    int status = series.status;
     Timer.Builder timer =
         Timer.builder(observations.getHttp().getServer().getRequests().getName())
             .tags("method", "GET", "uri", uri, "status", Integer.toString(status))

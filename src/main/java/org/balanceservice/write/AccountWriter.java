@@ -13,7 +13,7 @@ import org.balanceservice.account.Account;
 import org.balanceservice.account.AccountId;
 import org.balanceservice.account.Command;
 import org.balanceservice.account.Problem;
-import org.balanceservice.freshness.Time;
+import org.balanceservice.cache.freshness.Time;
 import org.balanceservice.write.GroupFailure.Reason;
 
 /**

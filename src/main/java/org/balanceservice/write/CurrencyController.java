@@ -10,7 +10,7 @@ import org.balanceservice.account.Currency;
 import org.balanceservice.account.Problem;
 import org.balanceservice.db.Database;
 import org.balanceservice.db.LoadLimit;
-import org.balanceservice.freshness.Freshness;
+import org.balanceservice.db.Settled;
 import org.springframework.dao.DataIntegrityViolationException;
 import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -33,19 +33,19 @@ final class CurrencyController {
   private final CurrencyRows rows;
   private final Database database;
   private final LoadLimit loads;
-  private final Freshness freshness;
+  private final Settled settled;
 
-  CurrencyController(CurrencyRows rows, Database database, LoadLimit loads, Freshness freshness) {
+  CurrencyController(CurrencyRows rows, Database database, LoadLimit loads, Settled settled) {
     this.rows = rows;
     this.database = database;
     this.loads = loads;
-    this.freshness = freshness;
+    this.settled = settled;
   }
 
   @Operation(summary = "List the currencies and other units")
   @GetMapping("/currencies")
   CompletableFuture<Currencies> listCurrencies() {
-    return freshness.settled(
+    return settled.run(
         timeline ->
             new Currencies(
                 loads.read(rows::findAllByOrderByCode).stream()
@@ -60,7 +60,7 @@ final class CurrencyController {
   CompletableFuture<ResponseEntity<CurrencyView>> addCurrency(
       @PathVariable String code, @RequestBody NewCurrency body) {
     Currency currency = new Currency(code, body.decimals);
-    return freshness.settled(
+    return settled.run(
         timeline -> {
           boolean added = loads.read(() -> add(currency));
           int decimals = loads.read(() -> rows.findById(code)).orElseThrow().decimals();

@@ -6,7 +6,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.LongConsumer;
-import org.balanceservice.freshness.Settlement;
+import org.balanceservice.cache.freshness.Settlement;
 
 /** Counts of commands that changed something, for the status page and the metrics. */
 public final class WriteCounts {

@@ -1,17 +1,21 @@
 package org.balanceservice.write;
 
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.balanceservice.account.Account;
 import org.balanceservice.account.AccountId;
 import org.balanceservice.account.Command;
+import org.balanceservice.cache.Source.Stored;
+import org.balanceservice.cache.Tiers;
+import org.balanceservice.cache.freshness.Change;
+import org.balanceservice.cache.freshness.Freshness;
+import org.balanceservice.cache.freshness.Lease;
+import org.balanceservice.cache.freshness.Settlement;
+import org.balanceservice.cache.freshness.Time;
+import org.balanceservice.cache.invalidation.Invalidator;
 import org.balanceservice.db.Outage;
-import org.balanceservice.freshness.Freshness;
-import org.balanceservice.freshness.Lease;
-import org.balanceservice.freshness.Settlement;
-import org.balanceservice.freshness.Time;
-import org.balanceservice.invalidation.Invalidator;
-import org.balanceservice.read.Tiers;
 import org.balanceservice.settings.BalanceSettings.OnWrite;
 import org.balanceservice.write.AccountSink.Commit;
 import org.balanceservice.write.AccountSink.Result;
@@ -73,8 +77,12 @@ public final class WritePath {
   }
 
   private void deleteFirst(List<Command> commands, Lease lease) {
-    List<AccountId> ids =
-        commands.stream().flatMap(command -> command.accounts().stream()).distinct().toList();
+    List<String> ids =
+        commands.stream()
+            .flatMap(command -> command.accounts().stream())
+            .map(AccountId::value)
+            .distinct()
+            .toList();
     time.await(
         tiers.shared().delete(lease.timeline(), ids),
         time.nanos() + lease.epoch().leaseLength().toNanos());
@@ -87,13 +95,21 @@ public final class WritePath {
       return CompletableFuture.completedFuture(null);
     }
     CompletableFuture<Void> deleted =
-        invalidator.invalidate(lease.timeline(), changed.stream().map(Account::change).toList());
+        invalidator.invalidate(
+            lease.timeline(),
+            changed.stream()
+                .map(account -> new Change(account.id().value(), account.version()))
+                .toList());
     if (policy != OnWrite.UPDATE) {
       return deleted;
     }
+    Map<String, Stored> written = new LinkedHashMap<>();
+    changed.forEach(
+        account ->
+            written.put(account.id().value(), new Stored(account.version(), account.json(), 0)));
     // The delete goes first and is retried, so a store that fails leaves no old value behind.
     return CompletableFuture.allOf(deleted, settled)
-        .thenCompose(both -> tiers.storeSettled(changed, lease))
+        .thenCompose(both -> tiers.storeSettled(written, lease))
         .exceptionally(failure -> null);
   }
 }

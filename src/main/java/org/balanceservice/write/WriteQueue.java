@@ -16,7 +16,7 @@ import org.balanceservice.account.Command;
 import org.balanceservice.account.Problem;
 import org.balanceservice.account.Receipt;
 import org.balanceservice.account.Refusal;
-import org.balanceservice.freshness.Time;
+import org.balanceservice.cache.freshness.Time;
 import org.balanceservice.support.Batcher;
 import org.balanceservice.support.Spans;
 import org.balanceservice.write.AccountSink.Accepted;
@@ -115,7 +115,8 @@ public final class WriteQueue {
   }
 
   /**
-   * Never blocks. The answer is a receipt or a {@link Refusal}, on a thread that must not block.
+   * Never blocks. The answer is a receipt, a {@link Refusal} or an outage, on a thread that must
+   * not block.
    */
   public CompletableFuture<Receipt> submit(Command command) {
     if (!room.tryAcquire()) {

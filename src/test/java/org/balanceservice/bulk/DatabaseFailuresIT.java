@@ -10,7 +10,7 @@ import java.sql.Statement;
 import java.util.List;
 import java.util.function.Supplier;
 import org.balanceservice.account.Problem;
-import org.balanceservice.read.Waits;
+import org.balanceservice.ledger.accounts.Waits;
 import org.balanceservice.testing.Answer;
 import org.balanceservice.testing.Api;
 import org.balanceservice.testing.PostgresServer;

@@ -3,8 +3,8 @@ package org.balanceservice.db;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
-import org.balanceservice.read.OnAPair;
-import org.balanceservice.read.Waits;
+import org.balanceservice.ledger.accounts.OnAPair;
+import org.balanceservice.ledger.accounts.Waits;
 import org.balanceservice.testing.Answer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -3,7 +3,7 @@ package org.balanceservice.db;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
-import org.balanceservice.read.Waits;
+import org.balanceservice.ledger.accounts.Waits;
 import org.balanceservice.testing.Api;
 import org.balanceservice.testing.ServiceContext;
 import org.balanceservice.testing.Setup;

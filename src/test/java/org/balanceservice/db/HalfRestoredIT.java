@@ -2,7 +2,7 @@ package org.balanceservice.db;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import org.balanceservice.read.Waits;
+import org.balanceservice.ledger.accounts.Waits;
 import org.balanceservice.testing.Api;
 import org.balanceservice.testing.PostgresServer;
 import org.balanceservice.testing.Setup;

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.sql.Connection;
 import java.sql.SQLException;
-import org.balanceservice.read.OnAPair;
-import org.balanceservice.read.Waits;
+import org.balanceservice.ledger.accounts.OnAPair;
+import org.balanceservice.ledger.accounts.Waits;
 import org.junit.jupiter.api.Test;
 
 /** What the heartbeat reads does not grow with what an open transaction keeps or has written. */

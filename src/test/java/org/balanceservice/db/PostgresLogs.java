@@ -1,6 +1,6 @@
 package org.balanceservice.db;
 
-import org.balanceservice.freshness.FleetLog;
+import org.balanceservice.cache.freshness.FleetLog;
 
 /** Lets the simulation's package hold PostgreSQL's log to its contract. */
 public final class PostgresLogs {

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import org.balanceservice.checker.Verdict;
+import org.balanceservice.testing.Instance;
 import org.balanceservice.testing.Unchecked;
 import org.junit.jupiter.api.Test;
 import org.springframework.boot.convert.DurationStyle;
@@ -30,6 +31,7 @@ class Soak {
       DurationStyle.detectAndParse(
           System.getProperty("soak.duration", leastFaults + leastReads > 0 ? "0s" : "10m"));
   private final long seed = Long.getLong("soak.seed", new Random().nextInt(1_000_000));
+  private final long nearSize = Long.getLong("soak.near-size", 1_000_000);
   private final Random random = new Random(seed);
 
   /** Faults are dealt from a shuffled deck, so that each kind comes up about equally often. */
@@ -41,7 +43,8 @@ class Soak {
   @Test
   void everyPromiseHoldsUnderRandomFaults() {
     System.out.printf("soak: %d instances, seed %d%n", instances, seed);
-    try (var bed = new Testbed(instances, Fleet.FULL_COMPILER)) {
+    try (var bed =
+        new Testbed(instances, Fleet.FULL_COMPILER, "-Dbalance.cache.near-size=" + nearSize)) {
       try (Load load = bed.start(Load.heavy(bed.fleet).seed(seed))) {
         soak(bed, load);
       } catch (RuntimeException | AssertionError failure) {
@@ -72,6 +75,10 @@ class Soak {
     System.out.printf(
         "soak: seed=%d instances=%d seconds=%d faults=%d %s%nsoak: %s%n",
         seed, instances, since(start).toSeconds(), faults(), injected, load.run.traffic());
+    for (Instance instance : bed.fleet.instances()) {
+      System.out.println(
+          "soak: since an instance's last start, " + instance.api().status().get("reads"));
+    }
 
     long checking = System.nanoTime();
     Verdict verdict = load.finish();

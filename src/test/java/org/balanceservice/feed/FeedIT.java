@@ -2,7 +2,7 @@ package org.balanceservice.feed;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.balanceservice.redis.Samples.eventually;
+import static org.balanceservice.cache.redis.Samples.eventually;
 
 import java.net.http.HttpRequest.BodyPublishers;
 import java.nio.file.Path;

@@ -10,7 +10,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import org.balanceservice.account.Problem;
-import org.balanceservice.read.Waits;
+import org.balanceservice.ledger.accounts.Waits;
 import org.balanceservice.testing.Answer;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;

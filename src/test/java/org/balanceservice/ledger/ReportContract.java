@@ -29,7 +29,7 @@ import javax.sql.DataSource;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVParser;
 import org.balanceservice.account.Problem;
-import org.balanceservice.read.Waits;
+import org.balanceservice.ledger.accounts.Waits;
 import org.balanceservice.testing.Answer;
 import org.balanceservice.testing.Unchecked;
 import org.junit.jupiter.api.Test;

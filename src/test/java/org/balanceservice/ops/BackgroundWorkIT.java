@@ -8,7 +8,7 @@ import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicReference;
 import org.aopalliance.intercept.MethodInterceptor;
-import org.balanceservice.freshness.FleetLog;
+import org.balanceservice.cache.freshness.FleetLog;
 import org.balanceservice.platform.Tour;
 import org.balanceservice.testing.Api;
 import org.balanceservice.testing.ServiceContext;

@@ -7,8 +7,7 @@ import java.util.Map;
 import java.util.function.IntPredicate;
 import org.balanceservice.account.Account;
 import org.balanceservice.account.AccountId;
-import org.balanceservice.read.Reading;
-import org.balanceservice.read.Tier;
+import org.balanceservice.cache.Tier;
 
 /**
  * Judges answers for strict serializability. It knows every state that the database has had, by
@@ -30,7 +29,7 @@ final class Checker {
     }
 
     /** The gate tells no version, so its answer stands for any absence. */
-    boolean holds(Reading reading) {
+    boolean holds(Shown reading) {
       Account held = of(reading.account().id());
       return reading.tier() == Tier.BLOOM ? !held.exists() : held.equals(reading.account());
     }
@@ -56,14 +55,14 @@ final class Checker {
   }
 
   /** Judges a read by an instance with this lease. */
-  void check(Start start, List<Reading> readings, Duration lease) {
+  void check(Start start, List<Shown> readings, Duration lease) {
     if (readings.stream().allMatch(reading -> reading.ageSeconds().isPresent())) {
       readings.forEach(reading -> checkAge(start, reading));
       return;
     }
     IntPredicate fits = rank -> readings.stream().allMatch(states.get(rank)::holds);
     int latest = latest(fits);
-    List<Account> accounts = readings.stream().map(Reading::account).toList();
+    List<Account> accounts = readings.stream().map(Shown::account).toList();
     if (latest < 0) {
       readings.forEach(reading -> latestWith(start, reading));
       throw violation("Torn batch", start, accounts);
@@ -94,14 +93,14 @@ final class Checker {
   }
 
   /** Under max-stale, each account owes only the age that it states. */
-  private void checkAge(Start start, Reading reading) {
+  private void checkAge(Start start, Shown reading) {
     Duration age = AGE_TOLERANCE.plusSeconds(reading.ageSeconds().getAsLong());
     if (outdatedFor(start, latestWith(start, reading)) > age.toNanos()) {
       throw violation("Understated age", start, reading.account());
     }
   }
 
-  private int latestWith(Start start, Reading reading) {
+  private int latestWith(Start start, Shown reading) {
     int latest = latest(rank -> states.get(rank).holds(reading));
     if (latest < 0) {
       throw violation("Invented value", start, reading.account());

@@ -13,9 +13,7 @@ import org.balanceservice.account.Account;
 import org.balanceservice.account.AccountId;
 import org.balanceservice.account.Currency;
 import org.balanceservice.account.Funds;
-import org.balanceservice.read.Cached;
-import org.balanceservice.read.Reading;
-import org.balanceservice.read.Tier;
+import org.balanceservice.cache.Tier;
 import org.balanceservice.simulation.Checker.Start;
 import org.junit.jupiter.api.Test;
 
@@ -97,7 +95,7 @@ class CheckerTest {
 
   @Test
   void theGateMayDenyOnlyWhatIsAbsent() {
-    List<Reading> denial =
+    List<Shown> denial =
         List.of(reading(Account.absent(A1.id(), 0), Tier.BLOOM, OptionalLong.empty()));
     read(checker.start(0), B1);
     assertFinds("Went back", () -> checker.check(checker.start(0), denial, LEASE));
@@ -121,7 +119,7 @@ class CheckerTest {
   @Test
   void maxStaleWaivesTheOrderButNotTheAge() {
     read(checker.start(0), A2);
-    List<Reading> stale = List.of(reading(A1, Tier.NEAR, OptionalLong.of(2)));
+    List<Shown> stale = List.of(reading(A1, Tier.NEAR, OptionalLong.of(2)));
     checker.check(checker.start(2 * LEASE.toNanos()), stale, LEASE);
 
     assertFinds(
@@ -142,14 +140,14 @@ class CheckerTest {
   }
 
   private void read(Start start, Account... accounts) {
-    List<Reading> readings =
+    List<Shown> readings =
         List.of(accounts).stream()
             .map(each -> reading(each, Tier.NEAR, OptionalLong.empty()))
             .toList();
     checker.check(start, readings, LEASE);
   }
 
-  private static Reading reading(Account account, Tier tier, OptionalLong age) {
-    return new Reading(new Cached(account, 0, 0, 0), tier, age);
+  private static Shown reading(Account account, Tier tier, OptionalLong age) {
+    return new Shown(account, tier, age);
   }
 }

@@ -1,5 +1,6 @@
 package org.balanceservice.simulation;
 
+import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
@@ -11,9 +12,7 @@ import org.balanceservice.account.Account;
 import org.balanceservice.account.AccountId;
 import org.balanceservice.account.Command;
 import org.balanceservice.account.Refusal;
-import org.balanceservice.read.Cached;
-import org.balanceservice.read.Reading;
-import org.balanceservice.read.Tier;
+import org.balanceservice.cache.Tier;
 import org.balanceservice.simulation.Checker.Start;
 import org.balanceservice.write.AccountSink.Accepted;
 import org.balanceservice.write.AccountSink.Result;
@@ -52,7 +51,7 @@ final class Clients {
   /** Reads, one by one, the accounts that the instance's gate denies. */
   void readDenied(Node node) {
     workload.accounts().stream()
-        .filter(id -> !node.tiers.gate().mightExist(id) && dice.chance(0.5))
+        .filter(id -> !node.tiers.gate().mightExist(id.value()) && dice.chance(0.5))
         .forEach(id -> read(node, List.of(id), 0));
   }
 
@@ -78,7 +77,7 @@ final class Clients {
         node,
         "import",
         0,
-        () -> node.freshness.settled(timeline -> node.accounts.commit(timeline, commands)),
+        () -> node.settled.run(timeline -> node.accounts.commit(timeline, commands)),
         (start, commit) -> acknowledged(node, start, commands, commit.results()));
   }
 
@@ -100,8 +99,8 @@ final class Clients {
         "query",
         0,
         () ->
-            node.freshness
-                .settled(work)
+            node.settled
+                .run(work)
                 .exceptionallyCompose(
                     failure ->
                         failure.getCause() instanceof Refusal refusal
@@ -127,7 +126,7 @@ final class Clients {
         node,
         "flush",
         0,
-        () -> node.freshness.settled(work),
+        () -> node.settled.run(work),
         (start, rank) -> judge(() -> checker.check(start, rank, node.lease)));
   }
 
@@ -137,11 +136,13 @@ final class Clients {
         node,
         "warm-up",
         0,
-        () -> node.reads.preload(workload.accounts(), dice.chance(0.5)),
+        () ->
+            node.preloader.preload(
+                Lists.transform(workload.accounts(), AccountId::value), dice.chance(0.5)),
         (start, missing) -> {
-          for (AccountId id : missing) {
-            Cached absent = new Cached(Account.absent(id, 0), 0, 0, 0);
-            List<Reading> told = List.of(new Reading(absent, Tier.BLOOM, OptionalLong.empty()));
+          for (String id : missing) {
+            Account absent = Account.absent(new AccountId(id), 0);
+            List<Shown> told = List.of(new Shown(absent, Tier.BLOOM, OptionalLong.empty()));
             judge(() -> checker.check(start, told, node.lease));
           }
         });
@@ -194,17 +195,15 @@ final class Clients {
         "read",
         delay,
         () -> {
-          List<AccountId> asked = node.pausing(ids);
-          List<Reading> known = dice.chance(0.5) ? node.reads.fromMemory(asked) : null;
-          if (known == null) {
-            return node.reads.read(asked, maxStale);
+          CompletableFuture<List<Shown>> answer = node.ask(ids, maxStale);
+          if (answer.isDone() && !answer.isCompletedExceptionally()) {
+            world.count(ids.size() == 1 ? "read with no wait" : "batch with no wait");
           }
-          world.count(ids.size() == 1 ? "read from memory" : "batch from memory");
-          return CompletableFuture.completedFuture(known);
+          return answer;
         },
         (start, readings) -> {
-          List<Account> accounts = readings.stream().map(Reading::account).toList();
-          List<Tier> tiers = readings.stream().map(Reading::tier).toList();
+          List<Account> accounts = readings.stream().map(Shown::account).toList();
+          List<Tier> tiers = readings.stream().map(Shown::tier).toList();
           world.trace(node.host, () -> "answers %s from %s: %s".formatted(start, tiers, accounts));
           judge(() -> checker.check(start, readings, node.lease));
           readings.forEach(reading -> count(reading, maxStale));
@@ -217,7 +216,7 @@ final class Clients {
         });
   }
 
-  private void count(Reading reading, OptionalLong maxStale) {
+  private void count(Shown reading, OptionalLong maxStale) {
     if (reading.ageSeconds().orElse(0) > maxStale.orElse(0)) {
       throw new AssertionError("Older than the caller allowed: " + reading.ageSeconds());
     }

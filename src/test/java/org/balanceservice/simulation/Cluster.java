@@ -5,7 +5,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import org.balanceservice.account.Refusal;
-import org.balanceservice.freshness.Floors;
+import org.balanceservice.cache.freshness.Floors;
+import org.balanceservice.cache.freshness.Unavailable;
 import org.balanceservice.settings.BalanceSettings.Caching;
 import org.balanceservice.settings.BalanceSettings.OnWrite;
 
@@ -56,7 +57,7 @@ final class Cluster {
     try {
       work.run();
       return true;
-    } catch (Refusal refusal) {
+    } catch (Refusal | Unavailable refusal) {
       return false;
     }
   }

@@ -19,9 +19,9 @@ import org.balanceservice.account.Funds;
 import org.balanceservice.account.Memo;
 import org.balanceservice.account.Preconditions;
 import org.balanceservice.account.Problem;
-import org.balanceservice.freshness.FleetLog.Line;
-import org.balanceservice.freshness.Snapshot;
-import org.balanceservice.read.AccountSource.Stored;
+import org.balanceservice.cache.freshness.Change;
+import org.balanceservice.cache.freshness.FleetLog.Line;
+import org.balanceservice.cache.freshness.Snapshot;
 import org.balanceservice.write.AccountSink.Commit;
 import org.balanceservice.write.MemoryBooks;
 
@@ -33,9 +33,12 @@ public final class Database {
   /** A transaction that has not ended after this many leases is rolled back. */
   private static final double LONGEST_TRANSACTION = 4;
 
+  /** An account, and the position of the commit that left it so. */
+  record Row(Account account, long position) {}
+
   /** What a commit leaves, with the rank that the checker gave it. */
   private record State(
-      int rank, long position, long flushedAt, MemoryBooks books, Map<AccountId, Stored> rows) {}
+      int rank, long position, long flushedAt, MemoryBooks books, Map<AccountId, Row> rows) {}
 
   final FleetTables fleet;
   private final World world;
@@ -71,7 +74,9 @@ public final class Database {
   void plainSqlUnreadably(AccountId id) {
     long position = begin();
     commit(position, id);
-    log.put(position, List.of(new Line(position, row(id).account().change(), null)));
+    log.put(
+        position,
+        List.of(new Line(position, new Change(id.value(), row(id).account().version()), null)));
   }
 
   /** Begins a transaction, and returns its position. */
@@ -171,8 +176,8 @@ public final class Database {
     return latest().rank;
   }
 
-  Stored row(AccountId id) {
-    return latest().rows.getOrDefault(id, new Stored(Account.absent(id, 0), 0));
+  Row row(AccountId id) {
+    return latest().rows.getOrDefault(id, new Row(Account.absent(id, 0), 0));
   }
 
   /** The next ids that exist, in order. */
@@ -193,7 +198,10 @@ public final class Database {
   /** Some lines can't be read, and then only their floors outdate a near entry. */
   private Line line(long position, Account state) {
     boolean unreadable = !world.isCalm() && world.dice.chance(0.1);
-    return new Line(position, state.change(), unreadable ? null : state);
+    return new Line(
+        position,
+        new Change(state.id().value(), state.version()),
+        unreadable ? null : state.json());
   }
 
   private MemoryBooks nextBooks() {
@@ -201,10 +209,10 @@ public final class Database {
   }
 
   private void store(long position, long flushedAt, MemoryBooks books, List<Account> changed) {
-    Map<AccountId, Stored> rows = new HashMap<>(latest().rows);
-    changed.forEach(account -> rows.put(account.id(), new Stored(account, position)));
+    Map<AccountId, Row> rows = new HashMap<>(latest().rows);
+    changed.forEach(account -> rows.put(account.id(), new Row(account, position)));
     int rank =
-        world.checker.commit(world.scheduler.now(), Maps.transformValues(rows, Stored::account));
+        world.checker.commit(world.scheduler.now(), Maps.transformValues(rows, Row::account));
     states.add(new State(rank, position, flushedAt, books, rows));
     world.trace(
         world.servers, () -> "state %d at position %d: %s".formatted(rank, position, changed));

@@ -1,5 +1,6 @@
 package org.balanceservice.simulation;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -8,14 +9,14 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
-import org.balanceservice.freshness.FleetLog;
-import org.balanceservice.freshness.FleetLog.Checkpoint;
-import org.balanceservice.freshness.FleetLog.Line;
-import org.balanceservice.freshness.FleetLog.Member;
-import org.balanceservice.freshness.FleetLog.Report;
-import org.balanceservice.freshness.FleetLog.View;
-import org.balanceservice.freshness.Snapshot;
-import org.balanceservice.freshness.WrongTimeline;
+import org.balanceservice.cache.freshness.FleetLog;
+import org.balanceservice.cache.freshness.FleetLog.Checkpoint;
+import org.balanceservice.cache.freshness.FleetLog.Line;
+import org.balanceservice.cache.freshness.FleetLog.Member;
+import org.balanceservice.cache.freshness.FleetLog.Report;
+import org.balanceservice.cache.freshness.FleetLog.View;
+import org.balanceservice.cache.freshness.Snapshot;
+import org.balanceservice.cache.freshness.WrongTimeline;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -56,9 +57,10 @@ abstract class FleetLogContract {
     Line early = onlyLine(between.since(before));
     Line late = onlyLine(after.since(between));
 
-    assertThat(early.change().id().value()).isEqualTo("quick");
-    assertThat(late.change().id().value()).isEqualTo("slow");
-    assertThat(late.state().change()).isEqualTo(late.change());
+    assertThat(early.change().id()).isEqualTo("quick");
+    assertThat(late.change().id()).isEqualTo("slow");
+    assertThat(new String(late.body(), UTF_8))
+        .contains('"' + late.change().id() + '"', "\"version\":" + late.change().version() + ",");
     assertThat(late.position()).isLessThan(early.position());
     assertThat(between.running()).contains(late.position());
     assertThat(after.seesAllOf(between)).isTrue();

@@ -3,7 +3,7 @@ package org.balanceservice.simulation;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import org.balanceservice.freshness.FleetLog.Member;
+import org.balanceservice.cache.freshness.FleetLog.Member;
 
 /** The protocol's own state on one server. */
 final class FleetTables {

@@ -6,8 +6,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Supplier;
-import org.balanceservice.account.Refusal;
-import org.balanceservice.freshness.Time;
+import org.balanceservice.cache.freshness.Time;
 
 /** One process: its clocks, and the points at which its activities may stall. */
 public final class Host implements Time {
@@ -120,7 +119,23 @@ public final class Host implements Time {
         });
   }
 
-  /** Waits for the result, or throws its refusal. */
+  @Override
+  public CompletableFuture<Boolean> within(CompletableFuture<?> event, long deadline) {
+    CompletableFuture<Boolean> inTime = event.handle((result, failure) -> true);
+    run("within", () -> expire(inTime, deadline));
+    return inTime;
+  }
+
+  /** A suspend stops the monotonic clock, so the timer may have to be set again. */
+  private void expire(CompletableFuture<Boolean> inTime, long deadline) {
+    if (deadline - monotonic() <= 0) {
+      inTime.complete(false);
+    } else if (!inTime.isDone()) {
+      start("timer", untilReached(deadline), () -> expire(inTime, deadline));
+    }
+  }
+
+  /** Waits for the result, or throws its failure. */
   public <T> T join(CompletableFuture<T> result) {
     if (!await(result, monotonic() + LONGEST_WAIT.toNanos())) {
       throw new AssertionError("No end: " + name + " waits in vain");
@@ -128,7 +143,7 @@ public final class Host implements Time {
     try {
       return result.join();
     } catch (CompletionException e) {
-      throw e.getCause() instanceof Refusal refusal ? refusal : e;
+      throw e.getCause() instanceof RuntimeException failure ? failure : e;
     }
   }
 

@@ -8,14 +8,15 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import org.balanceservice.account.Account;
 import org.balanceservice.account.AccountId;
 import org.balanceservice.account.Command;
 import org.balanceservice.account.Problem;
-import org.balanceservice.read.AccountSource;
+import org.balanceservice.cache.Source;
 import org.balanceservice.write.AccountSink;
 
 /** One instance's statements on accounts. Each refuses a server that is on another timeline. */
-final class MemoryAccounts implements AccountSource, AccountSink {
+final class MemoryAccounts implements Source, AccountSink {
   private static final int SCAN_PAGE = 3;
 
   private final World world;
@@ -28,16 +29,17 @@ final class MemoryAccounts implements AccountSource, AccountSink {
   }
 
   @Override
-  public Map<AccountId, Stored> load(long timeline, List<AccountId> ids) {
-    Map<AccountId, Stored> found = new HashMap<>();
+  public Function<String, Stored> load(long timeline, List<String> ids) {
+    Map<String, Stored> found = new HashMap<>();
     int together = world.sabotage == Sabotage.LOADS_ARE_TORN ? 1 : ids.size();
-    for (List<AccountId> part : Lists.partition(ids, together)) {
-      for (Stored row : call("load", timeline, server -> part.stream().map(server::row).toList())) {
+    for (List<AccountId> part : Lists.partition(Lists.transform(ids, AccountId::new), together)) {
+      for (var row : call("load", timeline, server -> part.stream().map(server::row).toList())) {
         long position = world.sabotage == Sabotage.LOADS_LOOK_SETTLED ? 0 : row.position();
-        found.put(row.account().id(), new Stored(row.account(), position));
+        Account account = row.account();
+        found.put(account.id().value(), new Stored(account.version(), account.json(), position));
       }
     }
-    return found;
+    return found::get;
   }
 
   @Override

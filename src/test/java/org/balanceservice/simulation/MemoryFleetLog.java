@@ -8,9 +8,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Function;
-import org.balanceservice.freshness.FleetLog;
-import org.balanceservice.freshness.Snapshot;
-import org.balanceservice.freshness.WrongTimeline;
+import org.balanceservice.cache.freshness.FleetLog;
+import org.balanceservice.cache.freshness.Snapshot;
+import org.balanceservice.cache.freshness.WrongTimeline;
 
 /** One instance's statements, as {@code PostgresFleetLog} has them. Each takes one instant. */
 final class MemoryFleetLog implements FleetLog {
@@ -79,7 +79,7 @@ final class MemoryFleetLog implements FleetLog {
           }
           Report stored =
               world.sabotage == Sabotage.ROWS_CONFIRM_BEFORE_APPLYING
-                  ? new Report(database.snapshot(), report.deaf(), report.checkpoint())
+                  ? new Report(database.snapshot(), report.missesNotices(), report.checkpoint())
                   : report;
           long ticket = ++database.fleet.lastTicket;
           database.fleet.members.put(
@@ -170,7 +170,7 @@ final class MemoryFleetLog implements FleetLog {
     } else if (world.sabotage == Sabotage.CHECKPOINTS_HAVE_NO_HORIZON
         && report.checkpoint() != null) {
       Checkpoint open = new Checkpoint(report.checkpoint().snapshot(), 1);
-      Report lie = new Report(report.applied(), report.deaf(), open);
+      Report lie = new Report(report.applied(), report.missesNotices(), open);
       return new Member(row.id(), row.name(), row.lease(), row.ticket(), lie);
     }
     return row;

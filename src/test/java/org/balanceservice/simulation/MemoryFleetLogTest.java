@@ -2,7 +2,7 @@ package org.balanceservice.simulation;
 
 import java.util.stream.Stream;
 import org.balanceservice.account.AccountId;
-import org.balanceservice.freshness.FleetLog;
+import org.balanceservice.cache.freshness.FleetLog;
 import org.junit.jupiter.api.AutoClose;
 
 class MemoryFleetLogTest extends FleetLogContract {

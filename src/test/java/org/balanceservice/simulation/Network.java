@@ -3,7 +3,7 @@ package org.balanceservice.simulation;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.Consumer;
-import org.balanceservice.freshness.Messenger;
+import org.balanceservice.cache.freshness.Messenger;
 
 /** Carries notices, and loses, repeats, delays, reorders and echoes them. */
 final class Network {

@@ -9,19 +9,22 @@ import org.balanceservice.account.AccountId;
 import org.balanceservice.account.Memo;
 import org.balanceservice.account.Preconditions;
 import org.balanceservice.account.Refusal;
-import org.balanceservice.freshness.Epoch;
-import org.balanceservice.freshness.FleetLog;
-import org.balanceservice.freshness.FleetLog.Line;
-import org.balanceservice.freshness.Floors;
-import org.balanceservice.freshness.Freshness;
-import org.balanceservice.freshness.Heartbeat;
-import org.balanceservice.freshness.Messenger;
-import org.balanceservice.read.Loader;
-import org.balanceservice.read.ReadCounts;
-import org.balanceservice.read.ReadPath;
-import org.balanceservice.read.Reading;
-import org.balanceservice.read.Refresher;
-import org.balanceservice.read.Tiers;
+import org.balanceservice.cache.FleetLoads;
+import org.balanceservice.cache.Loader;
+import org.balanceservice.cache.Preloader;
+import org.balanceservice.cache.ReadCounts;
+import org.balanceservice.cache.ReadPath;
+import org.balanceservice.cache.Refresher;
+import org.balanceservice.cache.Tiers;
+import org.balanceservice.cache.freshness.Epoch;
+import org.balanceservice.cache.freshness.FleetLog;
+import org.balanceservice.cache.freshness.FleetLog.Line;
+import org.balanceservice.cache.freshness.Floors;
+import org.balanceservice.cache.freshness.Freshness;
+import org.balanceservice.cache.freshness.Heartbeat;
+import org.balanceservice.cache.freshness.Messenger;
+import org.balanceservice.cache.freshness.Unavailable;
+import org.balanceservice.db.Settled;
 import org.balanceservice.settings.BalanceSettings.Caching;
 import org.balanceservice.settings.BalanceSettings.OnWrite;
 import org.balanceservice.support.Spans;
@@ -52,7 +55,9 @@ public final class Node {
   public final Heartbeat heartbeat;
   public final Tiers tiers;
   public final Refresher refresher;
+  public final Preloader preloader;
   public final ReadPath reads;
+  public final Settled settled;
   public final WritePath writes;
   public final ReadCounts readCounts = new ReadCounts();
   public final WriteCounts writeCounts = new WriteCounts(nanos -> {});
@@ -77,10 +82,14 @@ public final class Node {
     var options = new Heartbeat.Options(host.name, lease, settings.maxLines, settings.floors);
     heartbeat = new Heartbeat(freshness, log, messenger, host, world.dice::id, options);
     messenger.listen(heartbeat::hear);
-    Loader loader =
-        new Loader(tiers, redis, () -> heartbeat.members().size() == 1, accounts, host, readCounts);
-    refresher = new Refresher(freshness, loader);
+    FleetLoads loads =
+        new FleetLoads(
+            tiers, redis, () -> heartbeat.members().size() == 1, accounts, host, readCounts);
+    Loader loader = new Loader(loads, work -> host.start("loader", 0, work), host, readCounts);
+    refresher = new Refresher(freshness, loads);
+    preloader = new Preloader(freshness, tiers, loads, host);
     reads = new ReadPath(freshness, tiers, loader, refresher, host, readCounts, Spans.NONE);
+    settled = new Settled(freshness);
     OnWrite policy = settings.caching.onWrite();
     writes = new WritePath(freshness, accounts, tiers, redis, policy, host, writeCounts);
   }
@@ -99,7 +108,7 @@ public final class Node {
           while (!stopping) {
             try {
               heartbeat.rest(heartbeat.beat());
-            } catch (Refusal | OutOfMemoryError e) {
+            } catch (Refusal | Unavailable | OutOfMemoryError e) {
               host.sleep(AFTER_FAILURE);
             }
           }
@@ -113,19 +122,21 @@ public final class Node {
     heartbeat.leave();
   }
 
-  /** Loads what it must. The result ends once that is settled. */
-  public CompletableFuture<List<Reading>> ask(AccountId... ids) {
-    return reads.read(List.of(ids), OptionalLong.empty());
+  /** Loads what it must, if that takes no time. The result ends once that is settled. */
+  CompletableFuture<List<Shown>> ask(AccountId... ids) {
+    CompletableFuture<List<Shown>> answer = ask(List.of(ids), OptionalLong.empty());
+    world.scheduler.runWhatIsDue();
+    return answer;
   }
 
-  /**
-   * The same ids, with a point to stall before each: between two lookups in memory lies no port.
-   */
-  List<AccountId> pausing(List<AccountId> ids) {
-    return Lists.transform(ids, id -> host.call("next id", () -> id));
+  /** There is a point to stall before each id, since between two lookups in memory lies no port. */
+  CompletableFuture<List<Shown>> ask(List<AccountId> ids, OptionalLong maxStale) {
+    return reads
+        .read(Lists.transform(ids, id -> host.call("next id", id::value)), maxStale)
+        .thenApply(Shown::all);
   }
 
-  public Reading read(AccountId id) {
+  Shown read(AccountId id) {
     return host.join(ask(id)).get(0);
   }
 
@@ -141,7 +152,7 @@ public final class Node {
 
   /** As the {@code GateKeeper} does it. */
   public void buildGate() {
-    Epoch epoch = freshness.lease().epoch();
+    Epoch epoch = freshness.requireLease().epoch();
     Runnable settle =
         world.sabotage == Sabotage.GATES_CLOSE_UNSETTLED
             ? () -> {}
@@ -154,7 +165,7 @@ public final class Node {
     public void changed(Line line, long timeline, long ticket) {
       Line told =
           world.sabotage == Sabotage.LINES_LOOK_SETTLED
-              ? new Line(0, line.change(), line.state())
+              ? new Line(0, line.change(), line.body())
               : line;
       host.run("changed", () -> tiers.changed(told, timeline, ticket));
     }

@@ -1,7 +1,7 @@
 package org.balanceservice.simulation;
 
+import org.balanceservice.cache.freshness.FleetLog;
 import org.balanceservice.db.PostgresLogs;
-import org.balanceservice.freshness.FleetLog;
 import org.balanceservice.testing.PostgresServer;
 import org.balanceservice.testing.ServiceContext;
 import org.balanceservice.testing.Setup;

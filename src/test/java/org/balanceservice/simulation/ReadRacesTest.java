@@ -8,12 +8,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicBoolean;
 import org.balanceservice.account.AccountId;
 import org.balanceservice.account.Refusal;
-import org.balanceservice.read.Cached;
-import org.balanceservice.read.Reading;
-import org.balanceservice.read.Tier;
+import org.balanceservice.cache.Cached;
+import org.balanceservice.cache.Tier;
+import org.balanceservice.cache.freshness.Unavailable;
 import org.balanceservice.settings.BalanceSettings.OnWrite;
 import org.junit.jupiter.api.Test;
 
@@ -31,7 +30,7 @@ class ReadRacesTest extends Scripted {
 
   @Test
   void aReadThatJoinsALoadFromBeforeTheWriteLoadsAgain() {
-    CompletableFuture<List<Reading>> early = beginSlowLoad(first, ID);
+    CompletableFuture<List<Shown>> early = beginSlowLoad(first, ID);
     CompletableFuture<?> write = first.write(ID);
     first.beat();
     world.advance(MOMENT);
@@ -43,32 +42,14 @@ class ReadRacesTest extends Scripted {
 
   @Test
   void aFlightThatStartsAfterAnotherHasLandedLooksAgain() {
-    var outdated = beginSlowLoad(first, ID);
-    first.host.after("load", () -> world.advance(SLOW_LOAD.multipliedBy(2)));
-    var slower = begin(first, OTHER);
-    commitAndBeat(ID);
-    CompletableFuture<List<Reading>> batch = begin(first, ID, OTHER);
-    world.advance(SLOW_LOAD);
-    assertThat(outdated).isCompleted();
-    assertThat(slower).isNotDone();
+    first.host.after("get", () -> world.advance(SLOW_LOAD));
+    CompletableFuture<List<Shown>> late = begin(first, ID);
     assertThat(first.read(ID).tier()).isEqualTo(Tier.DATABASE);
 
     world.advance(SLOW_LOAD);
 
-    assertThat(batch.getNow(null).get(0).tier()).isEqualTo(Tier.NEAR);
-    assertThat(first.readCounts.loads.sum()).isEqualTo(3);
-  }
-
-  @Test
-  void concurrentMissesShareOneLookInRedis() {
-    putInRedisOnly(ID);
-    AtomicBoolean askedAgain = new AtomicBoolean();
-    first.host.after("get", () -> world.advance(SLOW_LOAD));
-    var unused = begin(first, ID);
-    first.host.before("get", () -> askedAgain.set(true));
-
-    assertThat(first.read(ID).tier()).isEqualTo(Tier.REDIS);
-    assertThat(askedAgain).isFalse();
+    assertThat(late.getNow(null).get(0).tier()).isEqualTo(Tier.NEAR);
+    assertThat(first.readCounts.loads.sum()).isOne();
   }
 
   @Test
@@ -76,7 +57,7 @@ class ReadRacesTest extends Scripted {
     putInRedisOnly(ID);
     first.host.after("get", () -> world.advance(MOMENT.multipliedBy(10)));
     first.host.after("load", () -> world.advance(SLOW_LOAD));
-    CompletableFuture<List<Reading>> batch = begin(first, ID, OTHER);
+    CompletableFuture<List<Shown>> batch = begin(first, ID, OTHER);
 
     assertThat(first.read(ID).tier()).isEqualTo(Tier.REDIS);
     assertThat(batch).isNotDone();
@@ -84,7 +65,8 @@ class ReadRacesTest extends Scripted {
 
   @Test
   void aReadOfAnIdInRedisDoesNotWaitForItsRefresh() {
-    long expiresAt = first.read(ID).value().expiresAt();
+    first.read(ID);
+    long expiresAt = first.tiers.near().get(ID.value()).expiresAt();
     world.advance(Duration.ofMillis(expiresAt - first.host.millis()).minusSeconds(10));
     first.beat();
     first.read(ID);
@@ -102,7 +84,8 @@ class ReadRacesTest extends Scripted {
   void aBatchLoadsItsOwnIdsBeforeItWaitsForAnothers() {
     var unused = beginSlowLoad(first, ID);
 
-    CompletableFuture<List<Reading>> batch = begin(first, ID, OTHER);
+    CompletableFuture<List<Shown>> batch = begin(first, ID, OTHER);
+    world.advance(SLOW_LOAD.dividedBy(2));
 
     assertThat(batch).isNotDone();
     assertThat(first.read(OTHER).tier()).isEqualTo(Tier.NEAR);
@@ -202,7 +185,7 @@ class ReadRacesTest extends Scripted {
 
     first.beat();
 
-    assertThatThrownBy(() -> readStale(60)).isInstanceOf(Refusal.class);
+    assertThatThrownBy(() -> readStale(60)).isInstanceOf(Unavailable.class);
   }
 
   @Test
@@ -210,7 +193,7 @@ class ReadRacesTest extends Scripted {
     Node second = second();
     database.plainSql(ID);
 
-    CompletableFuture<List<Reading>> read = first.ask(ID);
+    CompletableFuture<List<Shown>> read = first.ask(ID);
     first.beat();
     world.advance(MOMENT);
     assertThat(read).isNotDone();
@@ -228,14 +211,13 @@ class ReadRacesTest extends Scripted {
     first.read(ID);
     commitAndBeat(ID);
 
-    CompletableFuture<List<Reading>> read = first.ask(ID);
+    CompletableFuture<List<Shown>> read = first.ask(ID);
     assertThat(read).isNotDone();
-    assertThat(first.reads.fromMemory(List.of(ID))).isNull();
 
     second.beat();
     world.advance(MOMENT);
     assertThat(read.getNow(null).get(0).account().version()).isOne();
-    assertThat(first.reads.fromMemory(List.of(ID))).hasSize(1);
+    assertThat(first.ask(ID)).isCompleted();
   }
 
   @Test
@@ -256,7 +238,7 @@ class ReadRacesTest extends Scripted {
     first.read(ID);
     database.plainSql(ID, OTHER);
 
-    CompletableFuture<List<Reading>> batch = first.ask(ID, OTHER);
+    CompletableFuture<List<Shown>> batch = first.ask(ID, OTHER);
     first.beat();
 
     assertThat(versions(batch)).containsExactly(1L, 1L);
@@ -281,7 +263,7 @@ class ReadRacesTest extends Scripted {
           second.keepBeating();
           second.read(OTHER);
           world.advance(MOMENT);
-          first.host.before("await", this::settleAll);
+          first.host.before("within", () -> first.host.start("beat", 0, this::settleAll));
         });
 
     assertThat(versions(first.ask(ID, OTHER))).containsExactly(1L, 1L);
@@ -294,8 +276,7 @@ class ReadRacesTest extends Scripted {
     Runnable transfer = () -> commitAndBeat(ID, OTHER);
     first.host.after("next id", () -> first.host.before("next id", transfer));
 
-    assertThat(first.reads.fromMemory(first.pausing(List.of(ID, OTHER)))).isNull();
-    assertThat(first.reads.fromMemory(List.of(ID, OTHER))).hasSize(2);
+    assertThat(versions(first.ask(ID, OTHER))).containsExactly(1L, 1L);
   }
 
   @Test
@@ -315,7 +296,7 @@ class ReadRacesTest extends Scripted {
           first.beat();
         });
 
-    assertThatThrownBy(() -> first.ask(ID, OTHER)).isInstanceOf(Refusal.class);
+    assertThatThrownBy(() -> first.host.join(first.ask(ID, OTHER))).isInstanceOf(Refusal.class);
   }
 
   @Test
@@ -346,7 +327,7 @@ class ReadRacesTest extends Scripted {
     first.host.before("load", () -> buildGate(first));
 
     assertThat(first.ask(ID, OTHER).getNow(null))
-        .extracting(Reading::tier)
+        .extracting(Shown::tier)
         .containsOnly(Tier.DATABASE);
   }
 
@@ -389,7 +370,7 @@ class ReadRacesTest extends Scripted {
     world.advance(MOMENT);
     first.beat();
     world.advance(MOMENT);
-    assertThat(first.tiers.gate().mightExist(ID)).isTrue();
+    assertThat(first.tiers.gate().mightExist(ID.value())).isTrue();
 
     second.beat();
     world.advance(MOMENT);
@@ -407,13 +388,17 @@ class ReadRacesTest extends Scripted {
     node.buildGate();
   }
 
-  private static List<Long> versions(CompletableFuture<List<Reading>> batch) {
+  private static List<Long> versions(CompletableFuture<List<Shown>> batch) {
     assertThat(batch).isCompleted();
     return batch.join().stream().map(reading -> reading.account().version()).toList();
   }
 
-  private Map<AccountId, Cached> inRedis(AccountId id) {
-    return first.tiers.shared().get(first.freshness.timeline().orElseThrow(), List.of(id));
+  private Map<String, Cached> inRedis(AccountId id) {
+    return first
+        .tiers
+        .shared()
+        .get(first.freshness.timeline().orElseThrow(), List.of(id.value()))
+        .join();
   }
 
   private void putInRedisOnly(AccountId id) {
@@ -436,18 +421,18 @@ class ReadRacesTest extends Scripted {
     first.beat();
   }
 
-  private Reading readStale(long seconds) {
-    return first.reads.read(List.of(ID), OptionalLong.of(seconds)).join().get(0);
+  private Shown readStale(long seconds) {
+    return first.host.join(first.ask(List.of(ID), OptionalLong.of(seconds))).get(0);
   }
 
   /** Returns once the database has been read, and before that answer has arrived. */
-  private CompletableFuture<List<Reading>> beginSlowLoad(Node node, AccountId id) {
+  private CompletableFuture<List<Shown>> beginSlowLoad(Node node, AccountId id) {
     node.host.after("load", () -> world.advance(SLOW_LOAD));
     return begin(node, id);
   }
 
-  private CompletableFuture<List<Reading>> begin(Node node, AccountId... ids) {
-    CompletableFuture<List<Reading>> answer = new CompletableFuture<>();
+  private CompletableFuture<List<Shown>> begin(Node node, AccountId... ids) {
+    CompletableFuture<List<Shown>> answer = new CompletableFuture<>();
     node.host.start("read", 0, () -> answer.complete(node.host.join(node.ask(ids))));
     world.advance(MOMENT);
     return answer;

@@ -7,6 +7,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import org.balanceservice.account.Refusal;
+import org.balanceservice.cache.freshness.Unavailable;
 
 /** Runs requests on instances. Each must end, with an answer or with a 503. */
 final class Requests {
@@ -45,7 +46,7 @@ final class Requests {
   private static <T> CompletableFuture<T> begin(Supplier<CompletableFuture<T>> request) {
     try {
       return request.get();
-    } catch (Refusal refusal) {
+    } catch (Refusal | Unavailable refusal) {
       return CompletableFuture.failedFuture(refusal);
     }
   }
@@ -55,7 +56,8 @@ final class Requests {
     Throwable cause = failure == null ? null : Throwables.getRootCause(failure);
     if (cause == null) {
       world.count("answered " + kind);
-    } else if (cause instanceof Refusal refusal && refusal.problem().status() == 503) {
+    } else if (cause instanceof Unavailable
+        || (cause instanceof Refusal refusal && refusal.problem().status() == 503)) {
       world.count("unanswered " + kind);
     } else {
       world.scheduler.fail(cause);

@@ -87,6 +87,13 @@ final class Scheduler implements AutoCloseable {
     }
   }
 
+  /** For the test's own thread: lets the others run until none is due at this instant. */
+  void runWhatIsDue() {
+    while (current == root && !turns.isEmpty() && turns.element().at <= now) {
+      waitUntil(now);
+    }
+  }
+
   void await(CompletableFuture<?> event, long nanos) {
     haltIfDead();
     Activity self = current;

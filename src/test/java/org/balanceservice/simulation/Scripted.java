@@ -11,6 +11,7 @@ import java.util.stream.IntStream;
 import org.balanceservice.account.AccountId;
 import org.balanceservice.account.Problem;
 import org.balanceservice.account.Refusal;
+import org.balanceservice.db.Outage;
 import org.junit.jupiter.api.AutoClose;
 
 /**
@@ -84,15 +85,20 @@ public abstract class Scripted {
 
   protected static void assertHasNoLease(Node node) {
     assertThatThrownBy(() -> node.read(ID))
-        .isInstanceOf(Refusal.class)
-        .extracting("problem")
+        .extracting(Scripted::problemOf)
         .isEqualTo(Problem.NO_LEASE);
   }
 
   protected static void assertUnavailable(CompletableFuture<?> answer) {
     assertThatThrownBy(() -> answer.getNow(null))
         .rootCause()
-        .extracting("problem")
+        .extracting(Scripted::problemOf)
         .isEqualTo(Problem.DATABASE_UNAVAILABLE);
+  }
+
+  /** What a caller would hear. */
+  private static Problem problemOf(Throwable failure) {
+    return (failure instanceof Refusal refusal ? refusal : Outage.refusalFor(failure).orElseThrow())
+        .problem();
   }
 }

@@ -7,8 +7,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 import org.balanceservice.account.Account;
 import org.balanceservice.account.AccountId;
-import org.balanceservice.freshness.Settlement.Outcome;
-import org.balanceservice.read.Reading;
+import org.balanceservice.cache.freshness.Settlement.Outcome;
 
 /** One seeded run: a storm of work and faults, then a calm in which the fleet must recover. */
 final class Simulation {
@@ -117,7 +116,7 @@ final class Simulation {
   private void probe(Node node) {
     node.host.join(node.write(PROBE));
     Checker.Start start = world.checker.start(world.scheduler.now());
-    List<Reading> readings = node.host.join(node.ask(PROBE));
+    List<Shown> readings = node.host.join(node.ask(PROBE));
     world.checker.check(start, readings, node.lease);
   }
 

@@ -27,7 +27,7 @@ class SimulationTest {
   /** Each must happen at least once in ten runs, or the simulation no longer tests what it says. */
   private static final List<String> EVENTS =
       List.of(
-          ("bloom,near,redis,database,max-stale,read from memory,batch from memory,unanswered read,"
+          ("bloom,near,redis,database,max-stale,read with no wait,batch with no wait,unanswered read,"
                   + "refresh,taken lock,old value from Redis,SetBalance,Adjust,Delete,replay,refusal,"
                   + "unanswered write,answered import,answered query,answered flush,answered warm-up,"
                   + "plain SQL,commit out of order,too many lines,start from a checkpoint,"

@@ -6,12 +6,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import org.balanceservice.account.AccountId;
-import org.balanceservice.account.Change;
-import org.balanceservice.invalidation.Invalidator;
-import org.balanceservice.read.Cached;
-import org.balanceservice.read.FleetLock;
-import org.balanceservice.read.SharedCache;
+import org.balanceservice.cache.Cached;
+import org.balanceservice.cache.FleetLock;
+import org.balanceservice.cache.SharedCache;
+import org.balanceservice.cache.Source;
+import org.balanceservice.cache.freshness.Change;
+import org.balanceservice.cache.invalidation.Invalidator;
 
 /**
  * A Redis that may answer with anything it ever held for an account. That covers lost deletes, late
@@ -19,9 +19,9 @@ import org.balanceservice.read.SharedCache;
  */
 final class UntrustedRedis {
   private final World world;
-  private final Map<AccountId, Cached> latest = new HashMap<>();
-  private final Map<AccountId, List<Cached>> everHeld = new HashMap<>();
-  private final Map<AccountId, Long> lockedUntil = new HashMap<>();
+  private final Map<String, Cached> latest = new HashMap<>();
+  private final Map<String, List<Cached>> everHeld = new HashMap<>();
+  private final Map<String, Long> lockedUntil = new HashMap<>();
 
   UntrustedRedis(World world) {
     this.world = world;
@@ -36,22 +36,31 @@ final class UntrustedRedis {
     }
 
     @Override
-    public Map<AccountId, Cached> get(long timeline, List<AccountId> ids) {
-      return host.call("get", () -> fails() ? Map.of() : find(timeline, ids));
+    public CompletableFuture<Map<String, Cached>> get(long timeline, List<String> ids) {
+      CompletableFuture<Map<String, Cached>> reply = new CompletableFuture<>();
+      Runnable arrival =
+          () -> reply.complete(host.call("get", () -> fails() ? Map.of() : find(timeline, ids)));
+      // Most replies take no time, since each that does costs a switch of threads.
+      if (!world.isCalm() && world.dice.chance(0.3)) {
+        host.start("redis", world.latency(), arrival);
+      } else {
+        arrival.run();
+      }
+      return reply;
     }
 
     @Override
-    public CompletableFuture<Void> put(List<Cached> values) {
+    public CompletableFuture<Void> put(Map<String, Cached> values) {
       return command("put", () -> values.forEach(UntrustedRedis.this::store));
     }
 
     @Override
-    public CompletableFuture<Void> delete(long timeline, Collection<AccountId> ids) {
+    public CompletableFuture<Void> delete(long timeline, Collection<String> ids) {
       return command("delete", () -> ids.forEach(latest::remove));
     }
 
     @Override
-    public Claim tryLock(long timeline, List<AccountId> ids) {
+    public Claim tryLock(long timeline, List<String> ids) {
       return host.call(
           "tryLock", () -> fails() ? FleetLock.NONE.tryLock(timeline, ids) : lock(ids));
     }
@@ -82,16 +91,16 @@ final class UntrustedRedis {
     return world.dice.chance(world.weather.redisFailures());
   }
 
-  private void store(Cached value) {
+  private void store(String id, Cached value) {
     Cached sent = copy(value, value.timeline());
-    latest.put(sent.account().id(), sent);
-    everHeld.computeIfAbsent(sent.account().id(), id -> new ArrayList<>()).add(sent);
+    latest.put(id, sent);
+    everHeld.computeIfAbsent(id, first -> new ArrayList<>()).add(sent);
   }
 
-  private Map<AccountId, Cached> find(long timeline, List<AccountId> ids) {
+  private Map<String, Cached> find(long timeline, List<String> ids) {
     Dice dice = world.dice;
-    Map<AccountId, Cached> found = new HashMap<>();
-    for (AccountId id : ids) {
+    Map<String, Cached> found = new HashMap<>();
+    for (String id : ids) {
       List<Cached> held = everHeld.get(id);
       if (held != null && dice.chance(world.weather.oldValues())) {
         world.count("old value from Redis");
@@ -103,10 +112,10 @@ final class UntrustedRedis {
     return found;
   }
 
-  private FleetLock.Claim lock(List<AccountId> ids) {
+  private FleetLock.Claim lock(List<String> ids) {
     long now = world.scheduler.now();
     long until = now + FleetLock.LEASE.toNanos();
-    List<AccountId> free =
+    List<String> free =
         ids.stream().filter(id -> lockedUntil.getOrDefault(id, now) <= now).toList();
     free.forEach(id -> lockedUntil.put(id, until));
     if (free.size() < ids.size()) {
@@ -119,6 +128,7 @@ final class UntrustedRedis {
   private Cached copy(Cached value, long asked) {
     long ticket = world.sabotage == Sabotage.REDIS_FORGES_TICKETS ? Long.MAX_VALUE : value.ticket();
     long timeline = world.sabotage == Sabotage.REDIS_FORGES_TIMELINES ? asked : value.timeline();
-    return new Cached(value.account(), timeline, ticket, value.expiresAt());
+    return new Cached(
+        new Source.Stored(value.version(), value.body(), 0), timeline, ticket, value.expiresAt());
   }
 }

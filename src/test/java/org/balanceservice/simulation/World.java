@@ -112,7 +112,8 @@ public final class World implements AutoCloseable {
               scheduler.now() / 1e9,
               host.name,
               scheduler.kind(),
-              step.get()));
+              // An array prints its address, which no two runs share.
+              step.get().replaceAll("\\[B@\\w+", "bytes")));
     }
   }
 }

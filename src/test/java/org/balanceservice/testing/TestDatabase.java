@@ -3,7 +3,7 @@ package org.balanceservice.testing;
 import java.sql.Connection;
 import java.util.Map;
 import javax.sql.DataSource;
-import org.balanceservice.freshness.Snapshot;
+import org.balanceservice.cache.freshness.Snapshot;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
 

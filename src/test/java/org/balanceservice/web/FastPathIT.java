@@ -9,7 +9,7 @@ import com.google.common.collect.Maps;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import org.balanceservice.testing.Answer;
 import org.balanceservice.testing.Api;
 import org.balanceservice.testing.ServiceContext;
@@ -65,10 +65,25 @@ class FastPathIT {
           /balance?ids=fast%402%2Cmade-up,fast:1,fast:1 | Accept: application/json  | 200
           """)
   void bothWaysGiveTheSameStatusHeadersAndBytes(String path, String header, int status) {
-    Answer fast = fromFastPath(() -> raw(on.port(), "GET " + path, header)).expect(status);
+    Answer fast = raw(on.port(), "GET " + path, header).expect(status);
     Answer slow = raw(off.port(), "GET " + path, header).expect(status);
 
+    assertThat(on.bean(SeenRequests.class).saw(fast)).isFalse();
     assertThat(off.bean(SeenRequests.class).saw(slow)).isTrue();
+    assertThat(fast.body()).isEqualTo(slow.body());
+    assertThat(lasting(fast)).isEqualTo(lasting(slow));
+  }
+
+  @Test
+  void aMissTakesTheFastPathToo() {
+    String id = newId();
+    Stream.of(on, off).forEach(service -> service.api().put(id, "1").expect(201));
+
+    Answer fast = raw(on.port(), "GET /balance/" + id).expect(200);
+    Answer slow = raw(off.port(), "GET /balance/" + id).expect(200);
+
+    assertThat(fast.tier()).isEqualTo("database");
+    assertThat(on.bean(SeenRequests.class).saw(fast)).isFalse();
     assertThat(fast.body()).isEqualTo(slow.body());
     assertThat(lasting(fast)).isEqualTo(lasting(slow));
   }
@@ -105,7 +120,6 @@ class FastPathIT {
   @Test
   void bothWaysCountInOneSeries() {
     Api api = on.api();
-    fromFastPath(() -> api.get("fast:1"));
     double before = unchangedReads(api);
     api.with("If-None-Match", "*").get("fast:1").expect(304);
     api.with("If-None-Match", "*").with("If-Match", "*").get("fast:1").expect(304);
@@ -130,13 +144,6 @@ class FastPathIT {
           .matches("[0-9a-f]{16}");
     }
     assertThat(raw(on.port(), "GET /%zz").header("X-Request-Id")).matches("[0-9a-f]{16}");
-  }
-
-  /** A lease that lapses for a moment sends a read the long way. */
-  private static Answer fromFastPath(Callable<Answer> read) {
-    return await()
-        .pollDelay(Duration.ZERO)
-        .until(read, answer -> !on.bean(SeenRequests.class).saw(answer));
   }
 
   private static double unchangedReads(Api api) {

@@ -2,7 +2,7 @@ package org.balanceservice.write;
 
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
-import org.balanceservice.freshness.Time;
+import org.balanceservice.cache.freshness.Time;
 
 /** A clock that moves only when a test moves it. */
 final class ManualTime implements Time {

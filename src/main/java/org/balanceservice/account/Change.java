@@ -1,4 +1,0 @@
-package org.balanceservice.account;
-
-/** The fact that an account has reached a version. */
-public record Change(AccountId id, long version) {}

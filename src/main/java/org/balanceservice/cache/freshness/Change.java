@@ -1,0 +1,4 @@
+package org.balanceservice.cache.freshness;
+
+/** The fact that an id has reached a version. */
+public record Change(String id, long version) {}
