@@ -9,7 +9,7 @@ local DRAWS = 2 ^ 19
 local ACCOUNTS_WITH_HISTORY = 100
 local ACCOUNTS_THAT_TRANSFER = 10000
 
-local accounts, first_id, run, headers
+local accounts, first_id, seed, run, headers
 
 local function id(index)
   return first_id + index
@@ -38,6 +38,16 @@ local function zipf()
       if sums[middle] < point then low = middle + 1 else high = middle end
     end
     return low
+  end
+end
+
+-- The same law from its integral, which needs no table and so suits millions of accounts.
+local function wide_zipf()
+  local power = 1 - ZIPF_EXPONENT
+  local low, high = 0.5 ^ power, (accounts + 0.5) ^ power
+  return function()
+    local rank = (low + math.random() * (high - low)) ^ (1 / power)
+    return math.max(1, math.min(accounts, math.floor(rank + 0.5)))
   end
 end
 
@@ -71,6 +81,12 @@ end
 
 local function reads(draw, suffix)
   return drawn(draw, function(account) return get("/balance/" .. account .. (suffix or "")) end)
+end
+
+-- A series that repeats would touch too few accounts to overflow a cache, so this draws each time.
+local function wide_reads(draw)
+  local tail = headers .. "\r\n"
+  return function() return "GET /balance/" .. id(draw()) .. tail end
 end
 
 local function json_head(line, length)
@@ -121,14 +137,29 @@ function loads.hot_transfers() return transfers(true) end
 function loads.adjustments() return adjustments(uniform(accounts)) end
 function loads.hot_adjustments() return adjustments(uniform(1)) end
 
-function loads.mixed()
-  local draw, count = zipf(), 0
-  local read, write = reads(draw), writes(draw)
+function loads.wide_uniform() return wide_reads(uniform(accounts)) end
+function loads.wide_reads() return wide_reads(wide_zipf()) end
+
+local function mix(read, write)
+  local count = 0
   return function()
     count = count + 1
     if count % 100 == 0 then return write() end
     return read()
   end
+end
+
+function loads.mixed()
+  local draw = zipf()
+  return mix(reads(draw), writes(draw))
+end
+
+function loads.wide_mixed()
+  local draw, amount = wide_zipf(), counter()
+  local rest = json_head("", #'{"balance":"123456789.00"}') .. '\r\n{"balance":"'
+  return mix(wide_reads(draw), function()
+    return "PUT /balance/" .. id(draw()) .. rest .. amount() .. '.00"}'
+  end)
 end
 
 function loads.made_up()
@@ -150,18 +181,33 @@ function loads.batch()
   end)
 end
 
--- Each account once, and then the run ends. wrk throws the first request away, and sends the one
--- after the last account as it stops.
-function loads.every_account()
-  local index, tail = -1, headers .. "\r\n"
+-- Asks for each step-th account from the first on, and then the run ends. wrk throws the first
+-- request away, and sends the one after the last account as it stops.
+local function once_each(first, step, path)
+  local index, tail = first - 2 * step, headers .. "\r\n"
   return function()
-    index = index + 1
+    index = index + step
     if index > accounts then
       wrk.thread:stop()
       ffi.C.kill(ffi.C.getpid(), SIGINT)
     end
-    return "GET /balance/" .. id(math.max(1, math.min(index, accounts))) .. tail
+    return "GET " .. path(math.max(1, math.min(index, accounts))) .. tail
   end
+end
+
+local function one(index) return "/balance/" .. id(index) end
+
+function loads.every_account() return once_each(1, 1, one) end
+
+-- Of two instances, one has an even seed and the other an odd one.
+function loads.every_other_account() return once_each(1 + seed % 2, 2, one) end
+
+function loads.every_hundred()
+  return once_each(1, 100, function(first)
+    local ids = {}
+    for index = first, math.min(first + 99, accounts) do ids[#ids + 1] = id(index) end
+    return "/balance?ids=" .. table.concat(ids, ",")
+  end)
 end
 
 -- Twenty connections of the first and one of the second make about 99 reads to a write.
@@ -176,8 +222,9 @@ function loads.paced_writes()
 end
 
 function init(args)
-  accounts, first_id, run = tonumber(args[2]), tonumber(args[3]), tonumber(args[5])
-  math.randomseed(tonumber(args[4]))
+  accounts, first_id = tonumber(args[2]), tonumber(args[3])
+  seed, run = tonumber(args[4]), tonumber(args[5])
+  math.randomseed(seed)
   headers = " HTTP/1.1\r\n"
   for name, value in pairs(wrk.headers) do
     headers = headers .. name .. ": " .. value .. "\r\n"

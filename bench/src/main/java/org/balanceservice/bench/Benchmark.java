@@ -59,6 +59,9 @@ public final class Benchmark {
       case H2 -> speed.embedded();
       case SCALE -> Scale.measure(options, lab, report);
       case OTHER_JAVA -> speed.otherJava();
+      case NEAR_ENTRY -> Scale.nearEntry(options, lab, report);
+      case TIERS -> BeyondMemory.tiers(options, lab, report);
+      case MILLIONS -> BeyondMemory.millions(options, lab, report);
       case OUTAGE -> RedisOutage.measure(options, lab, report);
     }
   }

@@ -1,11 +1,13 @@
 package org.balanceservice.bench;
 
+import io.lettuce.core.ScriptOutputType;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import org.balanceservice.testing.RedisServer;
 import org.jspecify.annotations.Nullable;
 
 /** One target on a table of its own: its instances, and how full their caches are. */
@@ -13,17 +15,23 @@ final class Deployment implements AutoCloseable {
   /** Ours keeps an entry for at least 8 minutes, and none should expire in the middle of a row. */
   private static final Duration REFILL_AFTER = Duration.ofMinutes(6);
 
+  private static final String UNLINK_OUR_VALUES =
+      "for _, key in ipairs(redis.call('keys', 'balance:*:value:*')) do redis.call('unlink', key) end";
+
   private static final int FILL_CONNECTIONS = 16;
   private static final int FILL_SECONDS = 600;
 
   final Target target;
   private final Function<Map<String, String>, Server> launcher;
   private final Wrk wrk;
+  private final RedisServer redis;
   private final List<Server> servers = new ArrayList<>();
   private @Nullable Instant cachingSince;
   private boolean full;
 
-  Deployment(Target target, Function<Map<String, String>, Server> launcher, Wrk wrk) {
+  Deployment(
+      Target target, Function<Map<String, String>, Server> launcher, Wrk wrk, RedisServer redis) {
+    this.redis = redis;
     this.target = target;
     this.launcher = launcher;
     this.wrk = wrk;
@@ -81,8 +89,17 @@ final class Deployment implements AutoCloseable {
     full = true;
   }
 
+  /** Reads the first accounts on one instance, a hundred to a request. */
+  static void fillInBulk(Server server, int accounts) {
+    new Wrk(accounts).start(server, "every_hundred", 4, FILL_SECONDS, 0).get().requireRight();
+  }
+
   void flush() {
     servers.forEach(Server::flush);
+    if (target == Target.OURS) {
+      // Its flush only outdates what Redis holds.
+      redis.commands().eval(UNLINK_OUR_VALUES, ScriptOutputType.STATUS);
+    }
     cachingSince = Instant.now();
     full = false;
   }

@@ -70,7 +70,23 @@ final class Lab implements AutoCloseable {
 
   /** On Tomcat, which runs Spring MVC faster, or on Jetty behind a fast path like ours. */
   Deployment peer(Target target, Jdk on, boolean fastPath) {
-    TestDatabase database = Tables.forPeer(postgres, options.accounts);
+    return peer(target, on, fastPath, Tables.forPeer(postgres, options.accounts), List.of());
+  }
+
+  /** With a heap of this size, and room in it for this many entries. None expires during a run. */
+  Deployment confined(Target target, TestDatabase database, String heap, int nearEntries) {
+    var flags = new ArrayList<>(List.of("-Xms" + heap, "-Xmx" + heap));
+    if (target.isPeer()) {
+      flags.add("-Dpeer.local-limit=" + nearEntries);
+      return peer(target, jdk, false, database, flags);
+    }
+    flags.addAll(List.of("-Dbalance.cache.near-size=" + nearEntries, "-Dbalance.cache.ttl=2h"));
+    flags.addAll(service());
+    return ours(flags, database);
+  }
+
+  private Deployment peer(
+      Target target, Jdk on, boolean fastPath, TestDatabase database, List<String> flags) {
     var settings = new HashMap<>(database.settings());
     settings.put("peer.cache", target.toString());
     settings.put("peer.redis", "redis://" + redis.address());
@@ -78,8 +94,9 @@ final class Lab implements AutoCloseable {
     settings.put("server.jetty.threads.selectors", "" + Runtime.getRuntime().availableProcessors());
     settings.put("peer.fast-path", String.valueOf(fastPath));
     settings.put("spring.autoconfigure.exclude", fastPath ? TOMCAT : JETTY);
-    List<String> program =
-        List.of("-cp", System.getProperty("peer.classpath"), PeerApplication.class.getName());
+    var program = new ArrayList<>(flags);
+    program.addAll(
+        List.of("-cp", System.getProperty("peer.classpath"), PeerApplication.class.getName()));
     return deploy(target, on, program, settings, Server.KEY);
   }
 
@@ -137,7 +154,8 @@ final class Lab implements AutoCloseable {
           all.putAll(own);
           return launch(target, on, program, all, credential);
         },
-        wrk);
+        wrk,
+        redis);
   }
 
   private Server launch(

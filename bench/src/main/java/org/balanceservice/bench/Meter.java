@@ -75,7 +75,7 @@ final class Meter {
   }
 
   /** Fills the caches, lets the JIT finish and the rate level off. False if the cap came first. */
-  private boolean warmUp(Trial trial, String name) {
+  boolean warmUp(Trial trial, String name) {
     if (trial.load().needsFullCaches()) {
       trial.deployment().fill();
     }

@@ -65,6 +65,33 @@ final class Scale {
     }
   }
 
+  /** What the live heap gains for each account that is read, in ours and in the released jar. */
+  static void nearEntry(Options options, Lab lab, Report report) {
+    nearEntry("", lab.another(Target.OURS, lab.jdk), options, lab, report);
+    if (options.releasedJar != null) {
+      List<String> jar = List.of("-jar", options.releasedJar.toAbsolutePath().toString());
+      Deployment released = lab.ours(jar, Tables.forRelease(lab.postgres, options.accounts));
+      nearEntry(", the released jar", released, options, lab, report);
+    }
+  }
+
+  private static void nearEntry(
+      String which, Deployment deployment, Options options, Lab lab, Report report) {
+    try (deployment) {
+      Server server = deployment.scaleTo(1).first();
+      // The first reads also load classes and open connections.
+      Deployment.fillInBulk(server, options.accounts / 10);
+      long entries = -server.api().count("/near/entries");
+      double mebibytes = -mebibytes(ALL_OBJECTS, liveObjects(lab.jdk, server));
+      Deployment.fillInBulk(server, options.accounts);
+      entries += server.api().count("/near/entries");
+      mebibytes += mebibytes(ALL_OBJECTS, liveObjects(lab.jdk, server));
+      report.add(
+          Finding.of(
+              "A near entry" + which, "%.0f bytes".formatted(mebibytes * (1 << 20) / entries)));
+    }
+  }
+
   /** From when the gate was last seen closed. */
   private static double rebuildSeconds(Server server) {
     long builds = server.api().count("/gate/builds");

@@ -26,7 +26,10 @@ enum Section {
   H2,
   SCALE,
   OTHER_JAVA,
-  OUTAGE;
+  OUTAGE,
+  NEAR_ENTRY,
+  TIERS,
+  MILLIONS;
 
   boolean hasPeers() {
     return switch (this) {
@@ -38,7 +41,9 @@ enum Section {
           FRESHNESS,
           NEAR_OFF,
           COLD,
-          OTHER_JAVA ->
+          OTHER_JAVA,
+          TIERS,
+          MILLIONS ->
           true;
       default -> false;
     };

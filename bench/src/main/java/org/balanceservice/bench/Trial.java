@@ -30,7 +30,7 @@ record Trial(Deployment deployment, Load load, int connections) {
   }
 
   Sample run(Wrk wrk, int seconds, int seed) {
-    if (load == Load.COLD) {
+    if (load == Load.COLD || load == Load.FIRST_READS) {
       deployment.flush();
     }
     if (load.emptiesCaches()) {

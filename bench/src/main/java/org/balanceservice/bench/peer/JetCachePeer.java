@@ -18,12 +18,13 @@ import com.alicp.jetcache.template.QuickConfig;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.ScriptOutputType;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** JetCache with Caffeine before Redis, and local entries invalidated through a channel. */
 final class JetCachePeer implements PeerCache {
-  private static final int LOCAL_LIMIT = 20_000_000;
+  private static final int NEVER_REACHED = 20_000_000;
   private static final String UNLINK_MATCHING =
       "for _, key in ipairs(redis.call('keys', ARGV[1])) do redis.call('unlink', key) end";
 
@@ -32,7 +33,7 @@ final class JetCachePeer implements PeerCache {
   private final Cache<String, AccountView> cache;
   private final Cache<String, AccountView> near;
 
-  JetCachePeer(String redisUrl, String namespace) {
+  JetCachePeer(String redisUrl, String namespace, int localLimit) {
     redis = RedisClient.create(redisUrl);
     keyPrefix = namespace + ":";
     CacheBuilder local = CaffeineCacheBuilder.createCaffeineCacheBuilder();
@@ -59,7 +60,7 @@ final class JetCachePeer implements PeerCache {
                 .cacheType(CacheType.BOTH)
                 .syncLocal(true)
                 .cacheNullValue(true)
-                .localLimit(LOCAL_LIMIT)
+                .localLimit(localLimit == 0 ? NEVER_REACHED : localLimit)
                 .expire(LIFE)
                 .build());
     @SuppressWarnings("unchecked") // The tiers come as an array.
@@ -75,6 +76,13 @@ final class JetCachePeer implements PeerCache {
   @Override
   public @Nullable AccountView local(String id) {
     return near.get(id);
+  }
+
+  @Override
+  public void fill(Set<String> ids, Function<Set<String>, Map<String, AccountView>> loader) {
+    if (cache.getAll(ids).size() < ids.size()) {
+      cache.putAll(loader.apply(ids));
+    }
   }
 
   @Override

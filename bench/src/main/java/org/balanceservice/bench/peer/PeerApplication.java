@@ -16,10 +16,11 @@ public class PeerApplication {
   PeerCache cache(
       @Value("${peer.cache}") String kind,
       @Value("${peer.redis}") String redisUrl,
-      @Value("${peer.namespace}") String namespace) {
+      @Value("${peer.namespace}") String namespace,
+      @Value("${peer.local-limit:0}") int localLimit) {
     return switch (kind) {
-      case "jetcache" -> new JetCachePeer(redisUrl, namespace);
-      case "redisson" -> new RedissonPeer(redisUrl, namespace);
+      case "jetcache" -> new JetCachePeer(redisUrl, namespace, localLimit);
+      case "redisson" -> new RedissonPeer(redisUrl, namespace, localLimit);
       case "spring-cache" -> new SpringCachePeer(redisUrl, namespace);
       case "no-cache" -> new UncachedPeer();
       default -> throw new IllegalArgumentException("No such peer: " + kind);

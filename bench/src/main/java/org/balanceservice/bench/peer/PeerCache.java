@@ -1,6 +1,8 @@
 package org.balanceservice.bench.peer;
 
 import java.time.Duration;
+import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +18,9 @@ interface PeerCache {
   default @Nullable AccountView local(String id) {
     return null;
   }
+
+  /** Brings these accounts into every tier, in bulk. It prepares a run, and is never timed. */
+  void fill(Set<String> ids, Function<Set<String>, Map<String, AccountView>> loader);
 
   void invalidate(String id);
 

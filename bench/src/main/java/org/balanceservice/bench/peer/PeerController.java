@@ -1,6 +1,7 @@
 package org.balanceservice.bench.peer;
 
 import java.math.BigDecimal;
+import java.util.Set;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -8,6 +9,7 @@ import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.PutMapping;
 import org.springframework.web.bind.annotation.RequestBody;
+import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.ResponseStatus;
 import org.springframework.web.bind.annotation.RestController;
 
@@ -26,6 +28,12 @@ class PeerController {
   @GetMapping("/balance/{id}")
   ResponseEntity<AccountView> get(@PathVariable String id) {
     return ResponseEntity.ofNullable(cache.get(id, accounts::find));
+  }
+
+  /** Where ours reads a batch, so that one load fills every target. */
+  @GetMapping("/balance")
+  void fill(@RequestParam Set<String> ids) {
+    cache.fill(ids, accounts::findAll);
   }
 
   @PutMapping("/balance/{id}")

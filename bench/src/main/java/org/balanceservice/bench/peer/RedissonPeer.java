@@ -1,17 +1,19 @@
 package org.balanceservice.bench.peer;
 
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.redisson.Redisson;
 import org.redisson.api.RLocalCachedMap;
 import org.redisson.api.options.LocalCachedMapOptions;
+import org.redisson.api.options.LocalCachedMapOptions.CacheProvider;
 import org.redisson.api.options.LocalCachedMapOptions.EvictionPolicy;
 import org.redisson.api.options.LocalCachedMapOptions.ReconnectionStrategy;
 import org.redisson.api.options.LocalCachedMapOptions.SyncStrategy;
 import org.redisson.config.Config;
 
-/** Redisson's map with an unbounded local cache. */
+/** Redisson's map with a local cache, which is Caffeine if it is bounded. */
 final class RedissonPeer implements PeerCache {
   /** The map holds no nulls. No account has this version. */
   private static final AccountView ABSENT = new AccountView("", "", "", 0);
@@ -19,16 +21,18 @@ final class RedissonPeer implements PeerCache {
   private final RLocalCachedMap<String, AccountView> map;
   private final Map<String, AccountView> entries;
 
-  RedissonPeer(String redisUrl, String namespace) {
+  RedissonPeer(String redisUrl, String namespace, int localLimit) {
     var config = new Config();
     config.useSingleServer().setAddress(redisUrl);
     map =
         Redisson.create(config)
             .getLocalCachedMap(
                 LocalCachedMapOptions.<String, AccountView>name(namespace)
-                    .cacheSize(0)
+                    .cacheSize(localLimit)
+                    .cacheProvider(
+                        localLimit == 0 ? CacheProvider.REDISSON : CacheProvider.CAFFEINE)
                     .evictionPolicy(EvictionPolicy.NONE)
-                    .useObjectAsCacheKey(true)
+                    .useObjectAsCacheKey(localLimit == 0)
                     .syncStrategy(SyncStrategy.INVALIDATE)
                     .reconnectionStrategy(ReconnectionStrategy.CLEAR));
     entries = map.getCachedMap();
@@ -49,6 +53,13 @@ final class RedissonPeer implements PeerCache {
   public @Nullable AccountView local(String id) {
     AccountView cached = entries.get(id);
     return cached == null || cached.version() == ABSENT.version() ? null : cached;
+  }
+
+  @Override
+  public void fill(Set<String> ids, Function<Set<String>, Map<String, AccountView>> loader) {
+    if (map.getAll(ids).size() < ids.size()) {
+      map.putAll(loader.apply(ids));
+    }
   }
 
   @Override

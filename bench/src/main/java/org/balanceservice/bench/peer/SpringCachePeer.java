@@ -2,6 +2,9 @@ package org.balanceservice.bench.peer;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.springframework.cache.Cache;
@@ -9,12 +12,15 @@ import org.springframework.data.redis.cache.RedisCacheConfiguration;
 import org.springframework.data.redis.cache.RedisCacheManager;
 import org.springframework.data.redis.cache.RedisCacheWriter;
 import org.springframework.data.redis.connection.lettuce.LettuceConnectionFactory;
+import org.springframework.data.redis.core.RedisTemplate;
 import org.springframework.data.redis.serializer.JacksonJsonRedisSerializer;
 import org.springframework.data.redis.serializer.RedisSerializationContext.SerializationPair;
+import org.springframework.data.redis.serializer.RedisSerializer;
 
 /** Spring Cache on Redis alone, over one shared Lettuce connection. */
 final class SpringCachePeer implements PeerCache {
   private final Cache cache;
+  private final RedisTemplate<String, AccountView> bulk = new RedisTemplate<>();
 
   SpringCachePeer(String redisUrl, String namespace) {
     var connections =
@@ -30,6 +36,10 @@ final class SpringCachePeer implements PeerCache {
                     .serializeValuesWith(SerializationPair.fromSerializer(json)))
             .build();
     cache = requireNonNull(manager.getCache(namespace));
+    bulk.setConnectionFactory(connections);
+    bulk.setKeySerializer(RedisSerializer.string());
+    bulk.setValueSerializer(json);
+    bulk.afterPropertiesSet();
   }
 
   @Override
@@ -41,6 +51,14 @@ final class SpringCachePeer implements PeerCache {
     AccountView loaded = loader.apply(id);
     cache.put(id, loaded);
     return loaded;
+  }
+
+  /** Spring Cache has no bulk call, so this writes the keys and values that it would. */
+  @Override
+  public void fill(Set<String> ids, Function<Set<String>, Map<String, AccountView>> loader) {
+    Map<String, AccountView> entries = new HashMap<>();
+    loader.apply(ids).forEach((id, account) -> entries.put(cache.getName() + "::" + id, account));
+    bulk.opsForValue().multiSet(entries);
   }
 
   @Override

@@ -1,5 +1,7 @@
 package org.balanceservice.bench.peer;
 
+import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -9,6 +11,9 @@ final class UncachedPeer implements PeerCache {
   public @Nullable AccountView get(String id, Function<String, @Nullable AccountView> loader) {
     return loader.apply(id);
   }
+
+  @Override
+  public void fill(Set<String> ids, Function<Set<String>, Map<String, AccountView>> loader) {}
 
   @Override
   public void invalidate(String id) {}
