@@ -60,9 +60,10 @@ class Http2IT {
     Api api = service.api().overHttp2();
     SeenRequests filter = service.bean(SeenRequests.class);
     String id = open(api, "5");
-    Answer fast = patiently().until(() -> api.get(id), answer -> !filter.saw(answer));
+    Answer fast = patiently().until(() -> api.get(id), answer -> answer.tier().equals("near"));
     Answer slow = api.get("%%%02X".formatted((int) id.charAt(0)) + id.substring(1) + "?");
 
+    assertThat(filter.saw(fast)).isFalse();
     assertThat(filter.saw(slow)).isTrue();
     assertThat(fast.expect(200).body()).isEqualTo(slow.body());
     for (String header : List.of("ETag", "Content-Type", "Cache-Control", "X-Cache")) {
@@ -115,7 +116,13 @@ class Http2IT {
       }
 
       Api other = service.api().overHttp2();
-      patiently().until(() -> other.put("quick", "1").status() == 503);
+      patiently()
+          .until(
+              () -> {
+                // A quick write may have had the last place when the slow ones arrived.
+                var unused = client.sendAsync(write, BodyHandlers.discarding());
+                return other.put("quick", "1").status() == 503;
+              });
       assertThat(client.send(probe, BodyHandlers.discarding()).statusCode()).isEqualTo(200);
       neverEnding.close();
       patiently().until(() -> other.put("quick", "1").status() != 503);
