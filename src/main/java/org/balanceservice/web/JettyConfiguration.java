@@ -18,6 +18,7 @@ import org.eclipse.jetty.server.Server;
 import org.eclipse.jetty.server.ServerConnector;
 import org.eclipse.jetty.server.handler.ContextHandler;
 import org.eclipse.jetty.util.component.LifeCycle;
+import org.eclipse.jetty.util.thread.QueuedThreadPool;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.actuate.endpoint.web.PathMappedEndpoints;
 import org.springframework.boot.jetty.JettyServerCustomizer;
@@ -84,9 +85,14 @@ class JettyConfiguration {
   WebServerFactoryCustomizer<JettyServletWebServerFactory> mainPort(
       JettyServerProperties properties, ObjectProvider<FastPath> fastPath) {
     return factory -> {
+      int cores = Math.min(Runtime.getRuntime().availableProcessors(), MAX_SELECTORS);
+      if (factory.getThreadPool() instanceof QueuedThreadPool pool
+          && properties.getThreads().getMaxQueueCapacity() == null) {
+        factory.setThreadPool(new ServerThreads(pool, Math.max(1, cores / 2)));
+      }
       if (properties.getThreads().getSelectors() < 0) {
         // Cached reads are answered on these threads, and Jetty would give them half of the cores.
-        factory.setSelectors(Math.min(Runtime.getRuntime().availableProcessors(), MAX_SELECTORS));
+        factory.setSelectors(cores);
       }
       if (properties.getMaxConnections() < 0) {
         factory.setMaxConnections(maxConnections);
