@@ -6,6 +6,8 @@ spring:
     - org.springframework.boot.webmvc.autoconfigure.error.ErrorMvcAutoConfiguration
     # It would make up a user and log a password.
     - org.springframework.boot.security.autoconfigure.UserDetailsServiceAutoConfiguration
+    # It would pass each of Jetty's many checks for debug logging through a filter.
+    - org.springframework.boot.micrometer.metrics.autoconfigure.logging.logback.LogbackMetricsAutoConfiguration
     # Background work runs many times a second, and each run would be a trace.
     - org.springframework.boot.micrometer.observation.autoconfigure.ScheduledTasksObservationAutoConfiguration
     # Redis is optional, and these would look for it on localhost.

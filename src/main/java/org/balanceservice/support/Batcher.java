@@ -59,6 +59,11 @@ public final class Batcher<T> {
     return true;
   }
 
+  /** How many items wait for a batch. */
+  public synchronized int queued() {
+    return queue.size();
+  }
+
   private void drain() {
     for (List<T> batch = next(); !batch.isEmpty(); batch = next()) {
       try {

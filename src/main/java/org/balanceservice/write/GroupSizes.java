@@ -15,7 +15,7 @@ final class GroupSizes {
   private static final int MAX_COMMANDS = 500;
 
   /** A further transaction would cost more than splitting these gains. */
-  private static final int NEVER_SPLIT = 16;
+  static final int NEVER_SPLIT = 16;
 
   private int previous;
 

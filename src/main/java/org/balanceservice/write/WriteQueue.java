@@ -53,6 +53,9 @@ public final class WriteQueue {
    */
   private static final Duration SETTLING_TO_SHARE = Duration.ofMillis(10);
 
+  /** The {@link CommitDelay} lasts no longer than the last group took, and no longer than this. */
+  private static final Duration LONGEST_DELAY = Duration.ofMillis(10);
+
   /** The {@link WritePath}. */
   interface Path {
     CompletableFuture<List<Result>> write(List<Command> commands);
@@ -86,6 +89,7 @@ public final class WriteQueue {
   private final Time time;
   private final Spans spans;
   private final Batcher<Waiting> groups;
+  private final CommitDelay delay;
   private final Semaphore room;
   private final BlockedWrites<Waiting> blocked;
   private final AtomicBoolean retryIsDue = new AtomicBoolean();
@@ -108,6 +112,7 @@ public final class WriteQueue {
             queued -> sizes.next(Collections2.transform(queued, waiting -> waiting.command)),
             Integer.MAX_VALUE,
             group -> start(group, writer));
+    delay = new CommitDelay(groups::queued);
   }
 
   static int placesThatFitTheHeap() {
@@ -137,6 +142,7 @@ public final class WriteQueue {
     Waiting waiting =
         new Waiting(command, waitsForLocks, time.nanos(), spans.start("balance.database"));
     groups.offer(waiting);
+    delay.check();
     return waiting.answer.whenComplete((receipt, failure) -> waiting.span.stop());
   }
 
@@ -161,6 +167,7 @@ public final class WriteQueue {
     if (group.isEmpty()) {
       return;
     }
+    long began = time.nanos();
     CompletableFuture<List<Result>> settled =
         CompletableFuture.completedFuture(group.stream().map(waiting -> waiting.command).toList())
             .thenCompose(path::write);
@@ -177,6 +184,8 @@ public final class WriteQueue {
               }
             });
     time.await(settled, time.nanos() + SETTLING_TO_SHARE.toNanos());
+    long now = time.nanos();
+    time.await(delay.after(group.size()), now + Math.min(now - began, LONGEST_DELAY.toNanos()));
   }
 
   private void answer(Waiting waiting, Result result) {

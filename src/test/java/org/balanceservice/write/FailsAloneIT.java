@@ -333,7 +333,7 @@ class FailsAloneIT {
 
   /** As one group. Only for while the queue has nothing to write. */
   private static List<String> commitTogether(Command... commands) {
-    long timeline = service.bean(Freshness.class).timeline().orElseThrow();
+    long timeline = service.bean(Freshness.class).lastLease().timeline();
     return service.bean(AccountSink.class).commit(timeline, List.of(commands)).results().stream()
         .map(FailsAloneIT::outcome)
         .toList();
