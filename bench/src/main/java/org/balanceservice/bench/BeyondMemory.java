@@ -13,6 +13,9 @@ import org.balanceservice.testing.Unchecked;
 final class BeyondMemory implements AutoCloseable {
   private static final int REFILL_SECONDS = 10;
 
+  /** A near cache this small finds its own contents within a warm-up. */
+  private static final int FEW_ENTRIES = 10_000;
+
   /** An idle connection of PostgreSQL's reports its counts up to ten seconds late. */
   private static final Duration UNTIL_COUNTED = Duration.ofSeconds(11);
 
@@ -67,7 +70,10 @@ final class BeyondMemory implements AutoCloseable {
     }
   }
 
-  /** Puts every account into Redis, and then the busiest into each near cache. */
+  /**
+   * Puts every account into Redis, and then the busiest into each near cache. The instance that has
+   * read them all is replaced, since its near cache is full and would admit few of the busiest.
+   */
   private void fill() {
     for (Deployment fleet : fleets.values()) {
       Progress.say("%s: filling", fleet.target.title);
@@ -75,6 +81,9 @@ final class BeyondMemory implements AutoCloseable {
         fleet.scaleTo(1);
       }
       Deployment.fillInBulk(fleet.first(), accounts);
+      if (nearEntries > FEW_ENTRIES) {
+        fleet.scaleTo(3).stopFirst();
+      }
       fleet.scaleTo(2).servers().forEach(server -> Deployment.fillInBulk(server, nearEntries));
     }
   }

@@ -65,6 +65,10 @@ final class Deployment implements AutoCloseable {
     return this;
   }
 
+  void stopFirst() {
+    servers.remove(0).close();
+  }
+
   List<Server> servers() {
     return List.copyOf(servers);
   }
