@@ -59,7 +59,7 @@ public final class FleetLoads {
       poll = Comparators.min(poll.multipliedBy(2), LONGEST_POLL);
       open = loadClaimed(askRedis(open));
     }
-    var unused = loadAndStore(open);
+    loadAndStore(open);
   }
 
   /** Answers the lookups from one statement. The result ends once Redis has the values. */
@@ -113,6 +113,7 @@ public final class FleetLoads {
     return Lookup.unanswered(open);
   }
 
+  /** Returns the lookups that are still open, also if Redis has not answered in time. */
   private List<Lookup> askRedis(List<Lookup> lookups) {
     time.await(tiers.askRedis(lookups), time.nanos() + FleetLock.LEASE.toNanos());
     return Lookup.unanswered(lookups);

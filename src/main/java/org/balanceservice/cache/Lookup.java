@@ -35,11 +35,16 @@ final class Lookup {
     if (value == null || !isFresh(value)) {
       return false;
     }
+    acceptFresh(value, tier);
+    return true;
+  }
+
+  /** Takes a value that has passed {@link #isFresh}. */
+  void acceptFresh(Cached value, Tier tier) {
     // The lease was taken before the threshold, so the value is good for the lease's ticket. That
     // keeps busy entries ahead of the horizon.
     value.confirm(lease);
     accept(value, tier);
-    return true;
   }
 
   boolean isFresh(Cached value) {

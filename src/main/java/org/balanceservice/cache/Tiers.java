@@ -86,7 +86,7 @@ public final class Tiers implements Freshness.Observer {
                 if (value != null && lookup.isFresh(value)) {
                   // Into memory first, since the answer may bring the caller's next read at once.
                   near.put(lookup.id, value);
-                  lookup.offer(value, Tier.REDIS);
+                  lookup.acceptFresh(value, Tier.REDIS);
                 }
               }
               return Lookup.unanswered(open);

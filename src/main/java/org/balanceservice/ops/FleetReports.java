@@ -8,12 +8,12 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.balanceservice.cache.freshness.Freshness;
+import org.balanceservice.cache.freshness.Lease;
 import org.balanceservice.cache.freshness.WrongTimeline;
 import org.balanceservice.db.Database;
 import org.balanceservice.db.LoadLimit;
@@ -128,8 +128,8 @@ final class FleetReports {
   }
 
   private void store(ObjectNode status) {
-    OptionalLong timeline = freshness.timeline();
-    if (timeline.isEmpty()) {
+    Lease lease = freshness.lastLeaseIfAny();
+    if (lease == null) {
       return;
     }
     long began = System.nanoTime();
@@ -137,7 +137,7 @@ final class FleetReports {
     // backup.
     database.transaction(
         Pool.CHORES,
-        timeline.getAsLong(),
+        lease.timeline(),
         transaction -> {
           write(transaction.trip(), status.toString());
           return true;

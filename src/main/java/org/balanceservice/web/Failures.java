@@ -133,9 +133,7 @@ final class Failures {
         return refusal;
       }
     }
-    if (failure instanceof CompletionException && failure.getCause() != null) {
-      return refusalFor(failure.getCause(), request);
-    } else if (failure instanceof HttpMessageNotReadableException) {
+    if (failure instanceof HttpMessageNotReadableException) {
       return BodyFaults.notOneObject();
     } else if (failure instanceof MethodArgumentTypeMismatchException mismatch) {
       return Problem.INVALID_PARAMETER.because(

@@ -106,7 +106,7 @@ class FollowerTest extends Scripted {
 
   @Test
   void loadsAreCachedStraightAfterAResetAndItIsTakenOnlyOnce() {
-    first.log.flush(first.freshness.timeline().orElseThrow());
+    first.log.flush(first.freshness.lastLease().timeline());
     first.beat();
     assertThat(first.read(ID).tier()).isEqualTo(Tier.DATABASE);
 

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
 import java.util.List;
-import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import org.balanceservice.cache.Tier;
 import org.balanceservice.cache.freshness.FleetLog.Member;
@@ -14,7 +13,7 @@ import org.junit.jupiter.api.Test;
 class MembershipTest extends Scripted {
   private static final Duration LONG_LEASE = LEASE.multipliedBy(5);
 
-  private final OptionalLong timeline = first.freshness.timeline();
+  private final long timeline = first.freshness.lastLease().timeline();
 
   @Test
   void eachMemberKeepsItsOwnLeaseAndIsRemovedOnlyAfterIt() {
@@ -87,7 +86,7 @@ class MembershipTest extends Scripted {
     assertHasNoLease(first);
     first.beat();
 
-    assertThat(first.freshness.timeline()).isPresent().isNotEqualTo(timeline);
+    assertThat(first.freshness.lastLease().timeline()).isNotEqualTo(timeline);
     assertThat(first.read(ID).tier()).isEqualTo(Tier.DATABASE);
     assertThat(versionOn(first)).isZero();
   }

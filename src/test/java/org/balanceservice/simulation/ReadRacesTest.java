@@ -397,7 +397,7 @@ class ReadRacesTest extends Scripted {
     return first
         .tiers
         .shared()
-        .get(first.freshness.timeline().orElseThrow(), List.of(id.value()))
+        .get(first.freshness.lastLease().timeline(), List.of(id.value()))
         .join();
   }
 

@@ -150,7 +150,7 @@ class SettlementTest extends Scripted {
     Node second = second();
     CompletableFuture<Outcome> outcome = change();
     first.beat();
-    long timeline = first.freshness.timeline().orElseThrow();
+    long timeline = first.freshness.lastLease().timeline();
     long member = second.heartbeat.member();
 
     first.heartbeat.hear(new Notice(timeline + 1, member, false, database.snapshot()).toString());
@@ -164,7 +164,7 @@ class SettlementTest extends Scripted {
   @Test
   void aLateNoticeDoesNotTakeBackAConfirmation() {
     Node second = second();
-    long timeline = first.freshness.timeline().orElseThrow();
+    long timeline = first.freshness.lastLease().timeline();
     CompletableFuture<Outcome> outcome = change();
     second.beat();
     world.advance(MOMENT);

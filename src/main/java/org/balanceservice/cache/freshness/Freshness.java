@@ -102,12 +102,6 @@ public final class Freshness {
     return lapses.sum();
   }
 
-  /** Empty until the first lease on a timeline. */
-  public OptionalLong timeline() {
-    Lease lease = last;
-    return lease == null ? OptionalLong.empty() : OptionalLong.of(lease.timeline());
-  }
-
   Observer observer() {
     return observer;
   }

@@ -75,7 +75,7 @@ class RetryListener {
   private void delete(List<String> ids, ConsumerRecord<?, ?> first) {
     try {
       if (!ids.isEmpty()) {
-        cache.delete(freshness.timeline().orElseThrow(), ids).join();
+        cache.delete(freshness.lastLease().timeline(), ids).join();
       }
     } catch (RuntimeException e) {
       stuckSince = OptionalLong.of(first.timestamp());

@@ -64,6 +64,6 @@ record Cache(ServiceContext service, RedisServer redis) {
   }
 
   private long timeline() {
-    return service.bean(Freshness.class).timeline().orElseThrow();
+    return service.bean(Freshness.class).lastLease().timeline();
   }
 }
