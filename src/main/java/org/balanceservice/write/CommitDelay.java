@@ -20,10 +20,10 @@ final class CommitDelay {
     this.queued = queued;
   }
 
-  /** Ends once as many writes are queued as were under way at the end of a group of this size. */
-  CompletableFuture<Void> after(int groupSize) {
-    int underWay = Math.min(GroupSizes.NEVER_SPLIT, groupSize + queued.getAsInt());
-    Wait next = new Wait(underWay == 1 ? 0 : underWay, new CompletableFuture<>());
+  /** Ends once as many writes are queued as were under way when the last group committed. */
+  CompletableFuture<Void> after(int underWay) {
+    int writes = Math.min(GroupSizes.NEVER_SPLIT, underWay);
+    Wait next = new Wait(writes == 1 ? 0 : writes, new CompletableFuture<>());
     current = next;
     check();
     return next.gathered;

@@ -171,6 +171,8 @@ public final class WriteQueue {
     CompletableFuture<List<Result>> settled =
         CompletableFuture.completedFuture(group.stream().map(waiting -> waiting.command).toList())
             .thenCompose(path::write);
+    // Before any answer, or a caller who writes again at once would count twice.
+    int underWay = group.size() + groups.queued();
     group.forEach(waiting -> waiting.span = spans.follow(waiting.span, "balance.settle"));
     var unused =
         settled.whenComplete(
@@ -185,7 +187,7 @@ public final class WriteQueue {
             });
     time.await(settled, time.nanos() + SETTLING_TO_SHARE.toNanos());
     long now = time.nanos();
-    time.await(delay.after(group.size()), now + Math.min(now - began, LONGEST_DELAY.toNanos()));
+    time.await(delay.after(underWay), now + Math.min(now - began, LONGEST_DELAY.toNanos()));
   }
 
   private void answer(Waiting waiting, Result result) {

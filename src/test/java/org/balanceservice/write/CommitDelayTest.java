@@ -17,7 +17,7 @@ class CommitDelayTest {
   @Test
   void callersWhoOverlapAreWaitedFor() {
     queued = 1;
-    CompletableFuture<Void> gathered = delay.after(2);
+    CompletableFuture<Void> gathered = delay.after(3);
 
     arrive();
     assertThat(gathered).isNotDone();

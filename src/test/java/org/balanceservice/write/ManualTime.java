@@ -6,6 +6,9 @@ import org.balanceservice.cache.freshness.Time;
 
 /** A clock that moves only when a test moves it. */
 final class ManualTime implements Time {
+  /** How often a thread would have had to wait. */
+  int waits;
+
   private long nanos;
 
   void pass(Duration duration) {
@@ -24,6 +27,7 @@ final class ManualTime implements Time {
 
   @Override
   public boolean await(CompletableFuture<?> event, long deadline) {
+    waits += event.isDone() ? 0 : 1;
     return event.isDone();
   }
 }

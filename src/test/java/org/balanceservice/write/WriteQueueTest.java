@@ -137,6 +137,25 @@ class WriteQueueTest {
     assertThat(outcomes(late)).containsOnly("account_busy");
   }
 
+  @Test
+  void aCallerWhoWritesAgainAsSoonAsAnsweredIsNotDelayed() {
+    var quick =
+        new WriteQueue(
+            commands ->
+                CompletableFuture.completedFuture(commands.stream().map(this::decide).toList()),
+            PLACES,
+            writer::add,
+            afterAPause::add,
+            time,
+            Spans.NONE);
+
+    var second = quick.submit(command("a")).thenCompose(first -> quick.submit(command("a")));
+    step();
+
+    assertThat(second).isCompleted();
+    assertThat(time.waits).isZero();
+  }
+
   private CompletableFuture<List<Result>> write(List<Command> commands) {
     List<Result> results = commands.stream().map(this::decide).toList();
     CompletableFuture<List<Result>> settled = new CompletableFuture<>();
