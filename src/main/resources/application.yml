@@ -73,7 +73,7 @@ logging.level:
   # It would quote a malformed header line, which may hold a key.
   org.eclipse.jetty.http.HttpParser: error
   # Spring's classes log under their subclass's name, and at debug level would quote balances.
-  org.balanceservice.web.SecondPass: info
+  org.balanceservice.web.FutureShortcuts: info
   org.eclipse.jetty: warn
   org.springframework.boot.jetty.servlet: warn
   org.flywaydb: warn

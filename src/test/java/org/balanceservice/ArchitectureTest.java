@@ -3,6 +3,7 @@ package org.balanceservice;
 import static com.tngtech.archunit.core.domain.JavaCall.Predicates.target;
 import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.name;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.methods;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
@@ -13,8 +14,11 @@ import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
+import org.balanceservice.api.Endpoint;
+import org.balanceservice.db.RoundTrip;
 import org.junit.jupiter.api.Test;
 import org.springframework.util.ReflectionUtils;
+import org.springframework.web.bind.annotation.RequestMapping;
 
 class ArchitectureTest {
   private static final String ROOT = "org.balanceservice";
@@ -23,13 +27,20 @@ class ArchitectureTest {
   private static final List<List<String>> LAYERS =
       List.of(
           List.of("web", "ops"),
-          List.of("bulk", "feed"),
-          List.of("ledger", "write", "history"),
+          List.of("ledger.bulk", "ledger.feed"),
+          List.of(
+              "ledger.accounts",
+              "ledger.transfers",
+              "ledger.holds",
+              "ledger.currencies",
+              "ledger.history"),
+          List.of("ledger.commit", "ledger.log"),
+          List.of("ledger.tables"),
           List.of("db"),
           List.of("cache"),
           List.of("kafka", "api"),
           List.of("settings", "support"),
-          List.of("account"));
+          List.of("ledger.rules"));
 
   private static final JavaClasses MAIN =
       new ClassFileImporter()
@@ -72,12 +83,35 @@ class ArchitectureTest {
   void accountsKnowNoFrameworkAndNoClock() {
     noClasses()
         .that()
-        .resideInAPackage(within("account"))
+        .resideInAPackage(within("ledger.rules"))
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage("org.springframework..", "java.sql..", "java.io..", "java.net..")
         .orShould()
         .callMethod(Instant.class, "now")
+        .check(MAIN);
+  }
+
+  @Test
+  void roundTripsServeOnlyWritesBeatsAndLoads() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackages(within("db"), within("ledger.commit"), within("ledger.tables"))
+        .and()
+        .haveNameNotMatching(".*[.](AccountReader|ImportTransactions)")
+        .should()
+        .dependOnClassesThat()
+        .belongToAnyOf(RoundTrip.class)
+        .check(MAIN);
+  }
+
+  @Test
+  void everyEndpointDeclaresItsScopeAndLane() {
+    methods()
+        .that()
+        .areMetaAnnotatedWith(RequestMapping.class)
+        .should()
+        .beAnnotatedWith(Endpoint.class)
         .check(MAIN);
   }
 
@@ -105,7 +139,7 @@ class ArchitectureTest {
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage(
-            within("account"),
+            within("ledger"),
             within("api"),
             "..sql..",
             "..jdbc..",
@@ -127,7 +161,7 @@ class ArchitectureTest {
     noClasses()
         .should()
         .dependOnClassesThat()
-        .resideInAnyPackage(within("account"), within("ledger"))
+        .resideInAnyPackage(within("ledger"))
         .check(
             new ClassFileImporter()
                 .withImportOption(new ImportOption.OnlyIncludeTests())

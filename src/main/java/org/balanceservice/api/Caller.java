@@ -4,11 +4,15 @@ import com.google.common.base.Strings;
 import io.github.resilience4j.ratelimiter.RateLimiter;
 import java.security.Principal;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.security.authentication.AbstractAuthenticationToken;
 import org.springframework.security.core.authority.AuthorityUtils;
 
-/** Who sent a request. A controller gets it by declaring a parameter of this type. */
+/**
+ * Who sent a request. A controller gets it by declaring a parameter of this type. It has an
+ * authority such as {@code SCOPE_balance.read} for its scope and for each smaller one.
+ */
 public final class Caller extends AbstractAuthenticationToken {
   private static final long serialVersionUID = 1L;
 
@@ -18,7 +22,12 @@ public final class Caller extends AbstractAuthenticationToken {
 
   /** The name is empty for a key that has none. A token may have none of our scopes. */
   public Caller(String name, @Nullable Scope scope, @Nullable RateLimiter limiter) {
-    super(AuthorityUtils.NO_AUTHORITIES);
+    super(
+        AuthorityUtils.createAuthorityList(
+            Stream.of(Scope.values())
+                .filter(one -> scope != null && scope.includes(one))
+                .map(one -> "SCOPE_balance." + one.label())
+                .toList()));
     this.name = name;
     this.scope = scope;
     this.limiter = limiter;

@@ -6,9 +6,9 @@ import java.util.Collections;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.balanceservice.account.Problem;
-import org.balanceservice.account.Refusal;
-import org.balanceservice.account.Versions;
+import org.balanceservice.ledger.rules.Problem;
+import org.balanceservice.ledger.rules.Refusal;
+import org.balanceservice.ledger.rules.Versions;
 import org.jspecify.annotations.Nullable;
 
 /** An account's tag as an ETag, and the headers that put conditions on it. */

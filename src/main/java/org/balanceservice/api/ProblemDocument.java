@@ -2,8 +2,8 @@ package org.balanceservice.api;
 
 import java.util.LinkedHashMap;
 import java.util.Map;
-import org.balanceservice.account.Problem;
-import org.balanceservice.account.Refusal;
+import org.balanceservice.ledger.rules.Problem;
+import org.balanceservice.ledger.rules.Refusal;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;

@@ -1,6 +1,6 @@
 package org.balanceservice.api;
 
-import org.balanceservice.account.Memo;
+import org.balanceservice.ledger.rules.Memo;
 import org.jspecify.annotations.Nullable;
 
 /**

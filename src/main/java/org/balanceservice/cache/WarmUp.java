@@ -28,7 +28,7 @@ public final class WarmUp {
 
   /** Keeps the jobs' progress where every instance can read it. */
   public interface Reports {
-    void save(WarmUpProgress progress);
+    void report(WarmUpProgress progress);
 
     void deleteOld();
   }
@@ -144,7 +144,7 @@ public final class WarmUp {
   }
 
   private void store(Job job, WarmUpProgress progress) {
-    reports.save(progress);
+    reports.report(progress);
     job.stored = progress;
     job.storedAt = System.nanoTime();
   }

@@ -5,7 +5,6 @@ import com.zaxxer.hikari.HikariPoolMXBean;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.Objects;
-import java.util.OptionalLong;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Function;
 import org.springframework.jdbc.core.JdbcTemplate;
@@ -14,9 +13,11 @@ import org.springframework.transaction.TransactionDefinition;
 import org.springframework.transaction.TransactionStatus;
 import org.springframework.transaction.support.DefaultTransactionDefinition;
 
-/** The connection pools, and the two ways to use them: one round trip, or a transaction. */
+/**
+ * The connection pools, and the two ways in which writes, beats and loads use them: one round trip,
+ * or a transaction of round trips. All other work is {@code @Transactional}.
+ */
 public final class Database implements AutoCloseable {
-  private static final int BULK_FETCH_SIZE = 5_000;
 
   private record Connections(
       HikariDataSource source, JdbcTemplate jdbc, DataSourceTransactionManager transactions) {}
@@ -31,13 +32,11 @@ public final class Database implements AutoCloseable {
   Database(Dialect dialect, Map<Pool, HikariDataSource> sources) {
     this.dialect = dialect;
     sources.forEach(
-        (pool, source) -> {
-          JdbcTemplate jdbc = new JdbcTemplate(source);
-          if (pool == Pool.BULK) {
-            jdbc.setFetchSize(BULK_FETCH_SIZE);
-          }
-          pools.put(pool, new Connections(source, jdbc, new DataSourceTransactionManager(source)));
-        });
+        (pool, source) ->
+            pools.put(
+                pool,
+                new Connections(
+                    source, new JdbcTemplate(source), new DataSourceTransactionManager(source))));
   }
 
   public Dialect dialect() {
@@ -50,19 +49,16 @@ public final class Database implements AutoCloseable {
   }
 
   /**
-   * Statements that commit by themselves. A read for a client always checks that it has reached the
-   * heartbeat's server, since a pooled connection may outlast a switchover.
+   * Statements that commit by themselves. They throw {@code WrongTimeline} if the server is on
+   * another, since a pooled connection may outlast a switchover.
    */
-  public RoundTrip trip(Pool pool) {
-    if (pool == Pool.LOADS && timeline != 0) {
-      return trip(pool, timeline);
-    }
-    return new Transaction(dialect, connections(pool).jdbc, pool, OptionalLong.empty()).trip();
+  public RoundTrip trip(Pool pool, long timeline) {
+    return new Transaction(dialect, connections(pool).jdbc, pool, timeline).trip();
   }
 
-  /** As {@link #trip(Pool)}, and throws {@code WrongTimeline} if the server is on another. */
-  public RoundTrip trip(Pool pool, long timeline) {
-    return new Transaction(dialect, connections(pool).jdbc, pool, OptionalLong.of(timeline)).trip();
+  /** On any timeline. */
+  RoundTrip trip(Pool pool) {
+    return trip(pool, 0);
   }
 
   /** Commits the work unless it throws. Each statement sees all that committed before it. */
@@ -95,6 +91,11 @@ public final class Database implements AutoCloseable {
     timeline = name;
   }
 
+  /** The heartbeat's, or 0. */
+  long timeline() {
+    return timeline;
+  }
+
   HikariDataSource source(Pool pool) {
     return connections(pool).source;
   }
@@ -109,12 +110,12 @@ public final class Database implements AutoCloseable {
     Connections connections = connections(pool);
     var definition = new DefaultTransactionDefinition();
     definition.setIsolationLevel(isolation);
-    var transaction = new Transaction(dialect, connections.jdbc, pool, OptionalLong.of(timeline));
+    var transaction = new Transaction(dialect, connections.jdbc, pool, timeline);
     TransactionStatus status = connections.transactions.getTransaction(definition);
     try {
       T result = work.apply(transaction);
       if (transaction.isStamped()) {
-        dialect.commit(transaction, () -> connections.transactions.commit(status));
+        dialect.durably(transaction, () -> connections.transactions.commit(status));
       } else {
         connections.transactions.commit(status);
       }

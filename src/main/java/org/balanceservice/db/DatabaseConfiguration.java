@@ -6,25 +6,22 @@ import com.zaxxer.hikari.metrics.micrometer.MicrometerMetricsTrackerFactory;
 import io.micrometer.core.instrument.binder.MeterBinder;
 import java.util.List;
 import java.util.stream.Stream;
-import javax.sql.DataSource;
 import org.balanceservice.cache.freshness.FleetLog;
 import org.balanceservice.kafka.Deployment;
 import org.balanceservice.kafka.KafkaConfigured;
 import org.balanceservice.settings.BalanceSettings;
-import org.jspecify.annotations.Nullable;
-import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.flyway.autoconfigure.FlywayDataSource;
 import org.springframework.boot.flyway.autoconfigure.FlywayMigrationStrategy;
 import org.springframework.boot.sql.init.dependency.DependsOnDatabaseInitialization;
+import org.springframework.boot.transaction.autoconfigure.TransactionManagerCustomizers;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Conditional;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Primary;
 import org.springframework.core.env.ConfigurableEnvironment;
+import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.transaction.PlatformTransactionManager;
-import org.springframework.transaction.TransactionExecution;
-import org.springframework.transaction.TransactionExecutionListener;
-import org.springframework.transaction.TransactionStatus;
+import org.springframework.transaction.support.TransactionTemplate;
 
 /** Opens the database that {@code spring.datasource.*} names, or H2 under {@code ./data}. */
 @Configuration(proxyBeanMethods = false)
@@ -41,36 +38,21 @@ class DatabaseConfiguration {
         Maps.toMap(List.of(Pool.values()), pools::of));
   }
 
-  /** The pool of JPA, and so of Spring's own transaction manager and {@code JdbcClient}. */
-  @Bean(destroyMethod = "")
+  @Bean
   @Primary
-  DataSource loads(Database database) {
-    return database.source(Pool.LOADS);
+  PoolRouter loads(Database database) {
+    return new PoolRouter(database);
   }
 
-  /** Gives each {@code @Transactional} method the schema, the timeouts and a durable commit. */
   @Bean
-  TransactionExecutionListener transactionSettings(
-      Database database, ObjectProvider<PlatformTransactionManager> manager) {
-    return new TransactionExecutionListener() {
-      @Override
-      public void afterBegin(TransactionExecution transaction, @Nullable Throwable failure) {
-        if (failure != null) {
-          return;
-        }
-        try {
-          database.trip(Pool.LOADS).run();
-        } catch (RuntimeException e) {
-          // Spring would leave the transaction open, and its connection bound to this thread.
-          try {
-            manager.getObject().rollback((TransactionStatus) transaction);
-          } catch (RuntimeException broken) {
-            e.addSuppressed(broken);
-          }
-          throw e;
-        }
-      }
-    };
+  PlatformTransactionManager transactionManager(
+      PoolRouter router,
+      Database database,
+      LoadLimit limit,
+      TransactionManagerCustomizers settings) {
+    Transactions manager = new Transactions(router, database.dialect(), limit);
+    settings.customize(manager);
+    return manager;
   }
 
   /** Boot measures only the pools that are beans. */
@@ -93,10 +75,7 @@ class DatabaseConfiguration {
 
   @Bean
   FlywayMigrationStrategy migrations(
-      @FlywayDataSource HikariDataSource migrationPool,
-      Pools pools,
-      Database database,
-      BalanceSettings settings) {
+      @FlywayDataSource HikariDataSource migrationPool, Pools pools, Database database) {
     List<HikariDataSource> sources = Stream.of(Pool.values()).map(database::source).toList();
     return flyway -> {
       // It stays open until the others are, because H2 closes with its last connection.
@@ -109,7 +88,6 @@ class DatabaseConfiguration {
           sources.forEach(source -> source.setSchema(schema));
         }
         database.dialect().open(database, schema);
-        KnownCurrencies.register(database, settings.defaultCurrency());
       }
     };
   }
@@ -123,12 +101,10 @@ class DatabaseConfiguration {
   @Bean
   @Conditional(KafkaConfigured.class)
   @DependsOnDatabaseInitialization
-  Deployment deployment(Database database, BalanceSettings settings) {
-    return database
-        .trip(Pool.CHORES)
-        .list(
-            "select deployment from fleet",
-            (row, n) -> new Deployment(settings.namespace(), row.getString(1)))
-        .get(0);
+  Deployment deployment(TransactionTemplate transaction, JdbcClient sql, BalanceSettings settings) {
+    String id =
+        transaction.execute(
+            status -> sql.sql("select deployment from fleet").query(String.class).single());
+    return new Deployment(settings.namespace(), id);
   }
 }

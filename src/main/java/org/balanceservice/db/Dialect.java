@@ -2,11 +2,10 @@ package org.balanceservice.db;
 
 import java.time.Instant;
 import java.util.List;
-import java.util.OptionalLong;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.balanceservice.cache.freshness.FleetLog;
-import org.balanceservice.cache.freshness.Snapshot;
+import org.jspecify.annotations.Nullable;
 
 /** All that differs between H2 and PostgreSQL. */
 public interface Dialect {
@@ -30,53 +29,52 @@ public interface Dialect {
    * Adds what must come first in each transaction. Nothing is set for longer, because behind a
    * pooler the next transaction on this connection may be anybody's.
    *
-   * @param timeline if present, the trip fails with {@code WrongTimeline} on any other
+   * @param timeline unless it is 0, the trip fails with {@code WrongTimeline} on any other
    */
-  void begin(RoundTrip trip, Pool pool, OptionalLong timeline);
+  default void begin(RoundTrip trip, Pool pool, long timeline) {}
 
   /** The level to ask Spring for, so that a transaction sees one state of the database. */
   int isolationOfOneSnapshot();
 
   /** Adds what such a transaction must run before all else. */
-  void beginOneSnapshot(RoundTrip trip);
+  default void beginOneSnapshot(RoundTrip trip) {}
 
   /** Adds what keeps a plan that was made for an empty table from scanning a full one. */
-  void planByIndex(RoundTrip trip);
+  default void planByIndex(RoundTrip trip) {}
 
-  /** Adds what makes the rest of a transaction give up on a lock almost at once. */
-  void waitBriefly(RoundTrip trip);
+  /**
+   * Adds what makes the rest of a transaction give up on a lock almost at once. On H2 only an
+   * import holds locks, and skipping held and absent rows gets around those.
+   */
+  default void waitBriefly(RoundTrip trip) {}
 
   /** Adds the step that lets a transaction write accounts and history. Put it after the locks. */
   Supplier<Stamp> stamp(RoundTrip trip, Transaction transaction);
 
-  /** Runs the commit of a stamped transaction, and returns once it is on disk. */
-  void commit(Transaction transaction, Runnable commit);
-
-  /** Runs a short transaction of JPA's, and returns once it is on disk. */
-  default void durably(Runnable transaction) {
-    transaction.run();
+  /**
+   * Runs a commit, and returns once it is on disk.
+   *
+   * @param stamped the transaction, if it has written to the log
+   */
+  default void durably(@Nullable Transaction stamped, Runnable commit) {
+    commit.run();
   }
 
   /** Called when a transaction has ended, well or badly. */
-  void ended(Transaction transaction);
+  default void ended(Transaction transaction) {}
 
-  /** Returns once everything that a finished read may have seen is on disk. */
-  void awaitDurable();
-
-  /** Whether only a restart can bring the database back. */
-  boolean isBroken();
-
-  /** The transactions that have ended by now. Read the log only after taking it. */
-  Snapshot snapshot(Pool pool, long timeline);
+  /**
+   * Returns once everything that a finished read may have seen is on disk, as it is at once on
+   * PostgreSQL.
+   */
+  default void awaitDurable() {}
 
   FleetLog fleetLog();
 
   /** The type to which an amount can be cast without rounding. */
   String amountType();
 
-  /**
-   * A table expression {@code u} with these columns, from a parameter with a text array for each.
-   */
+  /** A table expression {@code u} with these columns, from one text array for each. */
   String tableOfArrays(List<String> columns);
 
   /** Sets columns of the table from the rows of {@code source r} that have the same id. */
@@ -92,6 +90,12 @@ public interface Dialect {
 
   /** The clause that locks rows against other writers, and not against foreign keys to them. */
   String rowLock();
+
+  /**
+   * A query that locks the account with the given id and gives a row, unless another transaction
+   * holds it. An instance that then freezes keeps the lock no longer than a writer would.
+   */
+  String tryLockAccount();
 
   /**
    * A table expression {@code h} of the lines of history within spans. Its parameters are the

@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.OptionalLong;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.balanceservice.cache.freshness.FleetLog;
@@ -58,24 +57,11 @@ final class H2Dialect implements Dialect {
     return false;
   }
 
-  @Override
-  public void begin(RoundTrip trip, Pool pool, OptionalLong timeline) {}
-
   /** Repeatable read would hold for each table by itself. */
   @Override
   public int isolationOfOneSnapshot() {
     return TransactionDefinition.ISOLATION_SERIALIZABLE;
   }
-
-  @Override
-  public void beginOneSnapshot(RoundTrip trip) {}
-
-  @Override
-  public void planByIndex(RoundTrip trip) {}
-
-  /** Only an import holds locks here, and skipping held and absent rows gets around those. */
-  @Override
-  public void waitBriefly(RoundTrip trip) {}
 
   /** H2's own clock stands still during a transaction, and it runs in this process anyway. */
   @Override
@@ -86,17 +72,12 @@ final class H2Dialect implements Dialect {
 
   /** The position ends before readers are let go, so that their next beat sees what they saw. */
   @Override
-  public void commit(Transaction transaction, Runnable commit) {
-    durability().commit(commit, () -> ended(transaction));
+  public void durably(@Nullable Transaction stamped, Runnable commit) {
+    durability().commit(commit, () -> ended(stamped));
   }
 
   @Override
-  public void durably(Runnable transaction) {
-    durability().commit(transaction, () -> {});
-  }
-
-  @Override
-  public synchronized void ended(Transaction transaction) {
+  public synchronized void ended(@Nullable Transaction transaction) {
     // After a failed sync, nothing that is visible may count as committed.
     if (!isBroken()) {
       running.remove(transaction);
@@ -108,13 +89,13 @@ final class H2Dialect implements Dialect {
     durability().awaitDurable();
   }
 
-  @Override
-  public boolean isBroken() {
+  /** Whether only a restart can bring the database back. */
+  boolean isBroken() {
     return durability != null && durability.isBroken();
   }
 
-  @Override
-  public synchronized Snapshot snapshot(Pool pool, long timeline) {
+  /** The transactions that have ended by now. */
+  synchronized Snapshot snapshot() {
     return new Snapshot(next, ImmutableSortedSet.copyOf(running.values()));
   }
 
@@ -158,6 +139,11 @@ final class H2Dialect implements Dialect {
   @Override
   public String rowLock() {
     return " for update";
+  }
+
+  @Override
+  public String tryLockAccount() {
+    return "select id from account where id = ? for update skip locked";
   }
 
   /** The outer join keeps the spans first, so that each is a range of the index. */

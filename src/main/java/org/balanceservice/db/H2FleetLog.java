@@ -5,6 +5,11 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import org.balanceservice.cache.freshness.FleetLog;
+import org.balanceservice.cache.freshness.FleetLog.Line;
+import org.balanceservice.cache.freshness.FleetLog.Member;
+import org.balanceservice.cache.freshness.FleetLog.Report;
+import org.balanceservice.cache.freshness.FleetLog.Timeline;
+import org.balanceservice.cache.freshness.FleetLog.View;
 import org.balanceservice.cache.freshness.Snapshot;
 
 /** The fleet of one that H2 serves. */
@@ -47,7 +52,7 @@ final class H2FleetLog implements FleetLog {
   @Override
   public synchronized View view(long timeline) {
     dialect.durability().checkIntact();
-    return new View(dialect.snapshot(Pool.HEARTBEAT, timeline), flushedAt, members);
+    return new View(dialect.snapshot(), flushedAt, members);
   }
 
   @Override

@@ -5,9 +5,8 @@ import io.github.resilience4j.bulkhead.BulkheadConfig;
 import io.micrometer.observation.Observation;
 import java.time.Duration;
 import java.util.concurrent.atomic.LongAdder;
-import java.util.function.Supplier;
-import org.balanceservice.account.Problem;
-import org.balanceservice.account.Refusal;
+import org.balanceservice.ledger.rules.Problem;
+import org.balanceservice.ledger.rules.Refusal;
 import org.balanceservice.settings.BalanceSettings;
 import org.balanceservice.support.Spans;
 import org.springframework.stereotype.Component;
@@ -17,14 +16,13 @@ import org.springframework.stereotype.Component;
 public final class LoadLimit {
   private static final Duration LONGEST_WAIT = Duration.ofMillis(750);
 
-  private final Database database;
   private final Spans spans;
   private final Bulkhead bulkhead;
   private final LongAdder shed = new LongAdder();
 
-  LoadLimit(Database database, BalanceSettings settings, Spans spans) {
+  LoadLimit(BalanceSettings settings, Spans spans) {
     this.spans = spans;
-    this.database = database;
+
     this.bulkhead =
         Bulkhead.of(
             "loads",
@@ -34,24 +32,30 @@ public final class LoadLimit {
                 .build());
   }
 
-  /** Turns a failure of the database into a {@link Refusal}. */
-  public <T> T read(Supplier<T> query) {
+  /** Takes a place, or refuses. Run the result to give the place back. */
+  Runnable enter() {
     if (!bulkhead.tryAcquirePermission()) {
       shed.increment();
       throw Problem.OVERLOADED.because("Too many reads are waiting for the database.");
     }
-    T result;
     Observation span = spans.start("balance.database");
-    try {
-      result = query.get();
-    } catch (RuntimeException e) {
-      throw Outage.refusalFor(e).orElseThrow(() -> e);
-    } finally {
+    return () -> {
       bulkhead.onComplete();
       span.stop();
+    };
+  }
+
+  /** Runs a load, which needs no transaction. A failure of the database is a {@link Refusal}. */
+  public void load(RoundTrip trip) {
+    Runnable leave = enter();
+    try {
+      trip.run();
+    } catch (RuntimeException e) {
+      throw Outage.translate(e);
+    } finally {
+      leave.run();
     }
-    database.dialect().awaitDurable();
-    return result;
+    trip.dialect().awaitDurable();
   }
 
   public int max() {

@@ -5,11 +5,11 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import org.balanceservice.account.AccountId;
-import org.balanceservice.account.Refusal;
 import org.balanceservice.cache.freshness.Change;
 import org.balanceservice.cache.freshness.FleetLog.Line;
 import org.balanceservice.cache.freshness.Snapshot;
+import org.balanceservice.ledger.rules.AccountId;
+import org.balanceservice.ledger.rules.Refusal;
 import org.balanceservice.support.QuietLog;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
@@ -27,8 +27,8 @@ final class LogLines {
   LogLines(Database database) {
     this.database = database;
     this.query =
-        "select h.account_id, h.kind, h.log_position, "
-            + AccountRows.state("h")
+        "select h.account_id, h.version, h.kind, h.log_position, "
+            + StoredFunds.columns("h")
             + " from "
             + database.dialect().linesInSpans()
             + " limit ?";
@@ -82,13 +82,16 @@ final class LogLines {
     if (!AccountId.isValid(text)) {
       return new Row(position, text, null);
     }
+    long version = row.getLong("version");
     byte[] body;
     try {
-      body = AccountRows.ofHistory(new AccountId(text), row).json();
+      body =
+          new StoredFunds(row)
+              .toAccount(new AccountId(text), version, row.getString("kind"))
+              .json();
     } catch (Refusal unreadable) {
       body = null;
     }
-    return new Row(
-        position, text, new Line(position, new Change(text, row.getLong("version")), body));
+    return new Row(position, text, new Line(position, new Change(text, version), body));
   }
 }

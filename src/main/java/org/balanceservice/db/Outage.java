@@ -3,10 +3,10 @@ package org.balanceservice.db;
 import java.sql.SQLException;
 import java.util.Objects;
 import java.util.Optional;
-import org.balanceservice.account.Problem;
-import org.balanceservice.account.Refusal;
 import org.balanceservice.cache.freshness.Unavailable;
 import org.balanceservice.cache.freshness.WrongTimeline;
+import org.balanceservice.ledger.rules.Problem;
+import org.balanceservice.ledger.rules.Refusal;
 import org.balanceservice.support.QuietLog;
 import org.h2.jdbc.JdbcException;
 import org.postgresql.util.PSQLException;
@@ -39,6 +39,11 @@ public final class Outage {
       return Optional.of(problem.because(String.valueOf(unavailable.getMessage())));
     }
     return Optional.ofNullable(SqlFailure.of(failure)).map(kind -> refusalFor(kind, failure));
+  }
+
+  /** The answer for a failure of the database, and any other failure as it is. */
+  static RuntimeException translate(RuntimeException failure) {
+    return Objects.requireNonNullElse(refusalFor(failure).orElse(null), failure);
   }
 
   /** For a write whose commit was sent, and then got no answer or could not be settled. */

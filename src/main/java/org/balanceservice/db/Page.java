@@ -1,12 +1,13 @@
 package org.balanceservice.db;
 
-import com.google.common.collect.ObjectArrays;
+import com.google.common.collect.Iterables;
 import java.util.ArrayList;
 import java.util.List;
-import org.balanceservice.account.Problem;
-import org.balanceservice.account.Refusal;
+import java.util.function.Function;
+import org.balanceservice.ledger.rules.Problem;
+import org.balanceservice.ledger.rules.Refusal;
 import org.jspecify.annotations.Nullable;
-import org.springframework.jdbc.core.RowMapper;
+import org.springframework.data.domain.Limit;
 
 /**
  * Rows in the order of their column {@code id}, from some id on.
@@ -17,26 +18,20 @@ import org.springframework.jdbc.core.RowMapper;
 public record Page<T>(List<T> items, List<String> unreadable, @Nullable String next) {
   public static final int MAX_LIMIT = 1000;
 
-  /** The query's last clause is its order. A {@link Refusal} from the mapper costs only its row. */
-  public static <T> Page<T> read(
-      RoundTrip trip, String sql, RowMapper<T> mapper, int limit, Object... parameters) {
-    List<T> items = new ArrayList<>();
+  /**
+   * Runs a query for one page.
+   *
+   * @param query is given one more than the limit, which tells whether a next page exists
+   * @param item a {@link Refusal} from it costs only its row
+   */
+  public static <R, T> Page<T> of(
+      int limit, Function<Limit, List<R>> query, Function<R, String> id, Function<R, T> item) {
+    List<R> rows = query.apply(Limit.of(limit + 1));
     List<String> unreadable = new ArrayList<>();
-    List<String> ids =
-        trip.list(
-            sql + " limit ?",
-            (row, n) -> {
-              try {
-                if (n < limit) {
-                  items.add(mapper.mapRow(row, n));
-                }
-              } catch (Refusal damaged) {
-                unreadable.add(row.getString("id"));
-              }
-              return row.getString("id");
-            },
-            ObjectArrays.concat(parameters, limit + 1));
-    return new Page<>(items, unreadable, ids.size() > limit ? ids.get(limit - 1) : null);
+    List<T> items =
+        Damage.leftOut(Iterables.limit(rows, limit), item, row -> unreadable.add(id.apply(row)));
+    return new Page<>(
+        items, unreadable, rows.size() > limit ? id.apply(rows.get(limit - 1)) : null);
   }
 
   public static void checkLimit(int limit) {

@@ -13,8 +13,8 @@ public enum Pool {
   /** Groups of writes. A group that meets a held row soon goes on without it. */
   WRITES(1, Duration.ofSeconds(3), Duration.ofMillis(50)),
   HEARTBEAT(1, Duration.ofSeconds(2), Duration.ofSeconds(1)),
-  /** Background work that is safe to lose and to repeat, and so does not wait for the disk. */
-  CHORES(2, Duration.ofSeconds(4), Duration.ofSeconds(1)),
+  /** Work that is safe to lose and to repeat, and so does not wait for the disk. */
+  BACKGROUND(2, Duration.ofSeconds(4), Duration.ofSeconds(1)),
   /** Migrations, import, export, and whatever else reads whole tables. */
   BULK(2, Duration.ofMinutes(15), Duration.ofSeconds(10));
 

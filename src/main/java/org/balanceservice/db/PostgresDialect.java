@@ -9,13 +9,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.OptionalLong;
 import java.util.Properties;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
-import org.balanceservice.account.Problem;
-import org.balanceservice.cache.freshness.Snapshot;
 import org.balanceservice.cache.freshness.WrongTimeline;
+import org.balanceservice.ledger.rules.Problem;
 import org.jspecify.annotations.Nullable;
 import org.springframework.transaction.TransactionDefinition;
 
@@ -63,12 +61,12 @@ final class PostgresDialect implements Dialect {
   }
 
   @Override
-  public void begin(RoundTrip trip, Pool pool, OptionalLong timeline) {
-    String name = timeline.isPresent() ? "(select name from " + schema + ".current_timeline)" : "0";
+  public void begin(RoundTrip trip, Pool pool, long timeline) {
+    String name = timeline != 0 ? "(select name from " + schema + ".current_timeline)" : "0";
     trip.query(
         "select " + name + settings.get(pool),
         row -> {
-          if (row.getLong(1) != timeline.orElse(0)) {
+          if (row.getLong(1) != timeline) {
             throw new WrongTimeline();
           }
         });
@@ -119,28 +117,6 @@ final class PostgresDialect implements Dialect {
   }
 
   @Override
-  public void commit(Transaction transaction, Runnable commit) {
-    commit.run();
-  }
-
-  @Override
-  public void ended(Transaction transaction) {}
-
-  /** PostgreSQL syncs a commit before anyone can see it. */
-  @Override
-  public void awaitDurable() {}
-
-  @Override
-  public boolean isBroken() {
-    return false;
-  }
-
-  @Override
-  public Snapshot snapshot(Pool pool, long timeline) {
-    return fleetLog().snapshot(pool, timeline);
-  }
-
-  @Override
   public PostgresFleetLog fleetLog() {
     return Objects.requireNonNull(log);
   }
@@ -181,6 +157,12 @@ final class PostgresDialect implements Dialect {
   }
 
   @Override
+  public String tryLockAccount() {
+    return "select set_config('idle_in_transaction_session_timeout', '2s', true) from account where id = ?"
+        + " for no key update skip locked";
+  }
+
+  @Override
   public String linesInSpans() {
     return """
         (select h.* from unnest(?::bigint[], ?::bigint[]) span(first, last), lateral (
@@ -210,10 +192,15 @@ final class PostgresDialect implements Dialect {
     values.put("statement_timeout", pool.statementTimeout.toMillis());
     values.put("lock_timeout", pool.lockTimeout.toMillis());
     // Frees the row locks of an instance that froze in the middle of a transaction.
-    // A read holds none, and JPA may take seconds over its first query on a busy machine.
+    // The other pools hold none of an account, and JPA may take seconds over a first query.
     values.put(
         "idle_in_transaction_session_timeout",
-        pool == Pool.BULK ? "60s" : pool == Pool.LOADS ? "15s" : "2s");
+        switch (pool) {
+          case WRITES, HEARTBEAT -> "2s";
+          case BACKGROUND -> "8s";
+          case LOADS -> "15s";
+          case BULK -> "60s";
+        });
     values.put("jit", "off");
     if (pool != Pool.BULK) {
       // A plan that was cached while a table was empty must not scan it once it has grown.
@@ -222,8 +209,8 @@ final class PostgresDialect implements Dialect {
       // Otherwise a statement with an array is planned anew each time it runs.
       values.put("plan_cache_mode", "force_generic_plan");
     }
-    if (pool == Pool.WRITES) {
-      // The rows of a group are few, whatever the planner guesses of its arrays.
+    if (pool == Pool.WRITES || pool == Pool.BACKGROUND) {
+      // Their rows are looked up by key, whatever the planner guesses of their arrays.
       values.put("enable_hashjoin", "off");
       values.put("enable_mergejoin", "off");
     }
@@ -232,7 +219,7 @@ final class PostgresDialect implements Dialect {
         (name, value) ->
             calls.append(", set_config('%s', %s, true)".formatted(name, literal(value))));
     return calls
-        + (pool == Pool.CHORES || pool == Pool.HEARTBEAT
+        + (pool == Pool.BACKGROUND || pool == Pool.HEARTBEAT
             ? ", set_config('synchronous_commit', 'off', true)"
             : ", case current_setting('synchronous_commit') when 'off' then set_config('synchronous_commit', 'on', true) end");
   }

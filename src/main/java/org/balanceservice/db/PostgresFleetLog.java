@@ -12,6 +12,12 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Supplier;
 import org.balanceservice.cache.freshness.FleetLog;
+import org.balanceservice.cache.freshness.FleetLog.Checkpoint;
+import org.balanceservice.cache.freshness.FleetLog.Line;
+import org.balanceservice.cache.freshness.FleetLog.Member;
+import org.balanceservice.cache.freshness.FleetLog.Report;
+import org.balanceservice.cache.freshness.FleetLog.Timeline;
+import org.balanceservice.cache.freshness.FleetLog.View;
 import org.balanceservice.cache.freshness.Snapshot;
 
 /**
@@ -32,12 +38,12 @@ final class PostgresFleetLog implements FleetLog {
       where f.id = 1""";
 
   private final Database database;
-  private final LinesAhead lines;
+  private final LogPrefetch lines;
   private final SecureRandom random = new SecureRandom();
 
   PostgresFleetLog(Database database) {
     this.database = database;
-    this.lines = new LinesAhead(new LogLines(database));
+    this.lines = new LogPrefetch(new LogLines(database));
   }
 
   @Override
@@ -121,14 +127,6 @@ final class PostgresFleetLog implements FleetLog {
     return lines.runWith(trip, timeline, view(trip));
   }
 
-  /** Any thread may call it. */
-  Snapshot snapshot(Pool pool, long timeline) {
-    RoundTrip trip = database.trip(pool, timeline);
-    Supplier<View> view = view(trip);
-    trip.run();
-    return view.get().snapshot();
-  }
-
   private static Supplier<View> view(RoundTrip trip) {
     List<Member> members = new ArrayList<>();
     List<View> views = new ArrayList<>(1);
@@ -171,7 +169,7 @@ final class PostgresFleetLog implements FleetLog {
   @Override
   public void leave(long member) {
     database
-        .trip(Pool.CHORES)
+        .trip(Pool.BACKGROUND)
         .update("delete from member_report where member_id = ?", member)
         .update("delete from member where id = ?", member)
         .run();
@@ -180,7 +178,7 @@ final class PostgresFleetLog implements FleetLog {
   @Override
   public void flush(long timeline) {
     database
-        .trip(Pool.CHORES, timeline)
+        .trip(Pool.BACKGROUND, timeline)
         .update("update fleet set flushed_at = log_position()")
         .run();
   }

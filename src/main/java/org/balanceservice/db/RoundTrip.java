@@ -4,6 +4,7 @@ import com.google.common.collect.Lists;
 import java.sql.ResultSet;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.JdbcTemplate;
@@ -12,8 +13,9 @@ import org.springframework.jdbc.core.RowCallbackHandler;
 import org.springframework.jdbc.core.RowMapper;
 
 /**
- * Statements that go to the server together, and run in order in one transaction. {@code
- * JdbcClient} would wait for each answer in turn, which on a busy path costs more than the work.
+ * Statements that go to the server together, and run in order in one transaction. It serves only a
+ * group of writes, a beat and a load: {@code JdbcClient} would wait for each answer in turn, which
+ * there costs more than the work.
  */
 public final class RoundTrip {
   private record Step(String sql, List<@Nullable Object> parameters, RowCallbackHandler rows) {}
@@ -34,6 +36,12 @@ public final class RoundTrip {
   public RoundTrip query(String sql, RowCallbackHandler rows, @Nullable Object... parameters) {
     steps.add(new Step(sql, Arrays.asList(parameters), rows));
     return this;
+  }
+
+  /** Adds a statement whose one parameter is the keys as an array, unless there are none. */
+  public RoundTrip queryAny(String sql, Collection<?> keys, RowCallbackHandler rows) {
+    Object array = keys.stream().map(Object::toString).toArray(String[]::new);
+    return keys.isEmpty() ? this : query(sql, rows, array);
   }
 
   public RoundTrip update(String sql, @Nullable Object... parameters) {

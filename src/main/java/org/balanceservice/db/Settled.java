@@ -3,21 +3,14 @@ package org.balanceservice.db;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.LongFunction;
 import java.util.function.ToLongFunction;
-import org.balanceservice.account.Refusal;
 import org.balanceservice.cache.freshness.Epoch;
 import org.balanceservice.cache.freshness.Freshness;
+import org.balanceservice.ledger.rules.Refusal;
 import org.springframework.stereotype.Component;
 
-/**
- * Holds back what work has learned from the database, until no instance can answer from before it.
- */
+/** Holds back what was learned from the database, until no instance can answer from before it. */
 @Component
-public final class Settled {
-  private final Freshness freshness;
-
-  public Settled(Freshness freshness) {
-    this.freshness = freshness;
-  }
+public record Settled(Freshness freshness) {
 
   /**
    * Runs work on the database, and gives its result or its refusal once all that it may have seen

@@ -1,20 +1,18 @@
 package org.balanceservice.db;
 
-import java.util.OptionalLong;
 import java.util.function.Supplier;
 import org.springframework.jdbc.core.JdbcTemplate;
-import org.springframework.jdbc.core.simple.JdbcClient;
 
-/** One of Spring's transactions. Its settings travel with its first statement. */
+/** A transaction of round trips. Its settings travel with its first statement. */
 public final class Transaction {
   private final Dialect dialect;
   private final JdbcTemplate jdbc;
   private final Pool pool;
-  private final OptionalLong timeline;
+  private final long timeline;
   private boolean begun;
   private boolean stamped;
 
-  Transaction(Dialect dialect, JdbcTemplate jdbc, Pool pool, OptionalLong timeline) {
+  Transaction(Dialect dialect, JdbcTemplate jdbc, Pool pool, long timeline) {
     this.dialect = dialect;
     this.jdbc = jdbc;
     this.pool = pool;
@@ -36,28 +34,10 @@ public final class Transaction {
     (dialect.pipelines() ? last.update("commit") : last).run();
   }
 
-  /** On the bulk pool, a query's rows arrive in pieces. */
-  public JdbcClient sql() {
-    trip().run();
-    return JdbcClient.create(jdbc);
-  }
-
   /** See {@link Dialect#stamp}. */
   public Supplier<Dialect.Stamp> stamp(RoundTrip trip) {
     stamped = true;
     return dialect.stamp(trip, this);
-  }
-
-  /** For bulk work that looks rows up by key, many times over, while its tables grow. */
-  public void planByIndex() {
-    RoundTrip trip = trip();
-    dialect.planByIndex(trip);
-    trip.run();
-  }
-
-  /** See {@link Dialect#waitBriefly}. */
-  public void waitBriefly(RoundTrip trip) {
-    dialect.waitBriefly(trip);
   }
 
   boolean isStamped() {

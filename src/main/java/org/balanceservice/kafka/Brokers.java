@@ -59,7 +59,11 @@ public final class Brokers {
     return listing == null ? null : listing.topicId().toString();
   }
 
-  /** The records that the group has not yet got past. Blocks, and throws if Kafka is down. */
+  /**
+   * The records that the group has not yet got past. Blocks, and throws if Kafka is down. A
+   * consumer's own lag metric would cover only its partitions, and stand still while a record keeps
+   * failing.
+   */
   public long lag(String topic, String group) {
     Admin admin = client;
     if (admin == null) {

@@ -1,9 +1,6 @@
 package org.balanceservice.ops;
 
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.time.Duration;
-import java.time.OffsetDateTime;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -15,10 +12,9 @@ import java.util.stream.Stream;
 import org.balanceservice.cache.freshness.Freshness;
 import org.balanceservice.cache.freshness.Lease;
 import org.balanceservice.cache.freshness.WrongTimeline;
-import org.balanceservice.db.Database;
-import org.balanceservice.db.LoadLimit;
 import org.balanceservice.db.Pool;
-import org.balanceservice.db.RoundTrip;
+import org.balanceservice.db.PoolRouter;
+import org.balanceservice.ops.InstanceReportTable.Row;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 import org.springframework.context.event.ContextClosedEvent;
@@ -48,7 +44,6 @@ final class FleetReports {
   /** Behind a long snapshot a row's dead versions slow its updates, and so make them rarer. */
   private static final int REST_PER_WORK = 20;
 
-  /** Unlike the API's, it passes over fields that a newer instance has added. */
   private static final JsonMapper JSON = JsonMapper.shared();
 
   /**
@@ -60,12 +55,10 @@ final class FleetReports {
    */
   record InstanceReport(String state, long silentSeconds, Status status) {}
 
-  private record Row(String id, Status status, boolean stopping, Duration silence) {}
-
   private final String id = UUID.randomUUID().toString();
   private final StatusReport report;
-  private final Database database;
-  private final LoadLimit limit;
+  private final InstanceReportTable table;
+  private final PoolRouter router;
   private final Freshness freshness;
 
   private volatile boolean stopping;
@@ -73,33 +66,27 @@ final class FleetReports {
   private long storedAt = System.nanoTime();
   private long restNanos;
 
-  FleetReports(StatusReport report, Database database, LoadLimit limit, Freshness freshness) {
+  FleetReports(
+      StatusReport report, InstanceReportTable table, PoolRouter router, Freshness freshness) {
     this.freshness = freshness;
     this.report = report;
-    this.database = database;
-    this.limit = limit;
+    this.table = table;
+    this.router = router;
   }
 
   /** Its own figures too come from its row, so that counts don't go back between two instances. */
   List<InstanceReport> read() {
-    List<Row> rows =
-        limit.read(
-            () ->
-                database
-                    .trip(Pool.LOADS)
-                    .list(
-                        "select id, status, stopped, reported_at, current_timestamp from instance_report",
-                        (row, n) -> parse(row)));
+    List<Row> rows = table.findAll();
     Set<String> members = memberIds(report.now());
     Row own =
         rows.stream()
-            .filter(row -> row.id.equals(id) && row.stopping == stopping)
+            .filter(row -> row.id().equals(id) && row.stopping() == stopping)
             .findAny()
             .orElseGet(
                 () ->
                     new Row(
                         id, JSON.treeToValue(ownStatus(), Status.class), stopping, Duration.ZERO));
-    return Stream.concat(Stream.of(own), rows.stream().filter(row -> !row.id.equals(id)))
+    return Stream.concat(Stream.of(own), rows.stream().filter(row -> !row.id().equals(id)))
         .flatMap(row -> judge(row, members).stream())
         .sorted(Comparator.comparing(instance -> instance.status.name()))
         .toList();
@@ -135,55 +122,29 @@ final class FleetReports {
     long began = System.nanoTime();
     // Rolled back on any other timeline: during pg_restore, the row would clash with its own
     // backup.
-    database.transaction(
-        Pool.CHORES,
-        lease.timeline(),
-        transaction -> {
-          write(transaction.trip(), status.toString());
-          return true;
-        });
+    router.run(
+        Pool.BACKGROUND, lease.timeline(), () -> table.save(id, status.toString(), stopping));
     stored = timeless(status);
     storedAt = System.nanoTime();
     restNanos = REST_PER_WORK * (storedAt - began);
   }
 
-  private void write(RoundTrip trip, String json) {
-    if (stored == null) {
-      trip.update(
-          "delete from instance_report where reported_at < current_timestamp - interval '1' hour");
-    }
-    // A crash of PostgreSQL empties the table, so the row may be missing at any time.
-    trip.update(
-            "update instance_report set status = ?, stopped = ?, reported_at = current_timestamp where id = ?",
-            json,
-            stopping,
-            id)
-        .update(
-            """
-            insert into instance_report select ?, ?, ?, current_timestamp
-            where not exists (select 1 from instance_report where id = ?)""",
-            id,
-            json,
-            stopping,
-            id)
-        .run();
-  }
-
   /** Empty for an instance that has been gone for too long to matter. */
   private Optional<InstanceReport> judge(Row row, Set<String> members) {
     boolean runs =
-        row.id.equals(id)
-            || !Collections.disjoint(members, memberIds(row.status))
-            || (!row.stopping && row.silence.compareTo(JOINING) < 0);
+        row.id().equals(id)
+            || !Collections.disjoint(members, memberIds(row.status()))
+            || (!row.stopping() && row.silence().compareTo(JOINING) < 0);
     String state;
     if (runs) {
-      state = row.stopping ? "draining" : row.status.ready() ? "serving" : "starting";
-    } else if (row.silence.compareTo(row.stopping ? STOPPED_LISTED : LOST_LISTED) < 0) {
-      state = row.stopping ? "stopped" : "lost";
+      state = row.stopping() ? "draining" : row.status().ready() ? "serving" : "starting";
+    } else if (row.silence().compareTo(row.stopping() ? STOPPED_LISTED : LOST_LISTED) < 0) {
+      state = row.stopping() ? "stopped" : "lost";
     } else {
       return Optional.empty();
     }
-    return Optional.of(new InstanceReport(state, Math.max(0, row.silence.toSeconds()), row.status));
+    return Optional.of(
+        new InstanceReport(state, Math.max(0, row.silence().toSeconds()), row.status()));
   }
 
   /** Without the other members, so that its size does not grow with the fleet. */
@@ -199,14 +160,5 @@ final class FleetReports {
 
   private static Set<String> memberIds(Status status) {
     return status.members().stream().map(Status.MemberState::id).collect(Collectors.toSet());
-  }
-
-  private static Row parse(ResultSet row) throws SQLException {
-    return new Row(
-        row.getString(1),
-        JSON.readValue(row.getString(2), Status.class),
-        row.getBoolean(3),
-        Duration.between(
-            row.getObject(4, OffsetDateTime.class), row.getObject(5, OffsetDateTime.class)));
   }
 }

@@ -11,32 +11,19 @@ import org.balanceservice.cache.ReadCounts;
 import org.balanceservice.cache.Tier;
 import org.balanceservice.cache.freshness.Settlement;
 import org.balanceservice.db.Database;
-import org.balanceservice.write.WriteCounts;
+import org.balanceservice.ledger.commit.WriteCounts;
 import org.springframework.boot.context.event.ApplicationStartedEvent;
 import org.springframework.context.event.EventListener;
 import org.springframework.stereotype.Component;
 
 /** Shows the status to Prometheus. Every label has a small, fixed set of values. */
 @Component
-final class Metrics {
-  private final MeterRegistry registry;
-  private final StatusReport report;
-  private final ReadCounts reads;
-  private final WriteCounts writes;
-  private final Database database;
-
-  Metrics(
-      MeterRegistry registry,
-      StatusReport report,
-      ReadCounts reads,
-      WriteCounts writes,
-      Database database) {
-    this.registry = registry;
-    this.report = report;
-    this.reads = reads;
-    this.writes = writes;
-    this.database = database;
-  }
+record Metrics(
+    MeterRegistry registry,
+    StatusReport report,
+    ReadCounts reads,
+    WriteCounts writes,
+    Database database) {
 
   @EventListener(ApplicationStartedEvent.class)
   void register() {

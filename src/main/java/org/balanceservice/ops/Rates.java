@@ -4,7 +4,7 @@ import com.google.common.collect.EvictingQueue;
 import java.util.Queue;
 import java.util.function.ToLongFunction;
 import org.balanceservice.cache.ReadCounts;
-import org.balanceservice.write.WriteCounts;
+import org.balanceservice.ledger.commit.WriteCounts;
 import org.springframework.scheduling.annotation.Scheduled;
 import org.springframework.stereotype.Component;
 

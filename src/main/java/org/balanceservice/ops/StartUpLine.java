@@ -9,16 +9,8 @@ import org.springframework.stereotype.Component;
 
 /** Tells the operator which parts are on. */
 @Component
-final class StartUpLine {
+record StartUpLine(StatusReport report, BalanceSettings settings) {
   private static final Logger log = LoggerFactory.getLogger(StartUpLine.class);
-
-  private final StatusReport report;
-  private final BalanceSettings settings;
-
-  StartUpLine(StatusReport report, BalanceSettings settings) {
-    this.report = report;
-    this.settings = settings;
-  }
 
   @EventListener(ApplicationStartedEvent.class)
   void announce() {

@@ -2,12 +2,12 @@ package org.balanceservice.ops;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import java.util.List;
-import org.balanceservice.bulk.ImportProgress;
 import org.balanceservice.cache.ReadCounts;
 import org.balanceservice.cache.RedisHealth;
 import org.balanceservice.cache.Tier;
 import org.balanceservice.cache.WarmUpProgress;
 import org.balanceservice.cache.invalidation.Retries;
+import org.balanceservice.ledger.bulk.ImportProgress;
 import org.jspecify.annotations.Nullable;
 
 /** One instance's view of itself and its fleet. Counts run from its start. */

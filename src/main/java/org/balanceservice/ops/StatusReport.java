@@ -1,7 +1,6 @@
 package org.balanceservice.ops;
 
-import java.util.concurrent.TimeUnit;
-import org.balanceservice.bulk.ImportProgress;
+import java.lang.management.ManagementFactory;
 import org.balanceservice.cache.Gate;
 import org.balanceservice.cache.NearCache;
 import org.balanceservice.cache.ReadCounts;
@@ -14,59 +13,28 @@ import org.balanceservice.cache.freshness.Settlement;
 import org.balanceservice.cache.invalidation.Retries;
 import org.balanceservice.db.Database;
 import org.balanceservice.db.LoadLimit;
+import org.balanceservice.ledger.bulk.ImportProgress;
+import org.balanceservice.ledger.commit.WriteCounts;
 import org.balanceservice.settings.BalanceSettings;
-import org.balanceservice.write.WriteCounts;
 import org.springframework.stereotype.Component;
 
 /** Gathers the {@link Status} from memory, so that it can be had in any outage. */
 @Component
-public final class StatusReport {
-  private final long startedAt = System.nanoTime();
-  private final BalanceSettings settings;
-  private final Readiness readiness;
-  private final Freshness freshness;
-  private final Heartbeat heartbeat;
-  private final Tiers tiers;
-  private final ReadCounts reads;
-  private final Rates rates;
-  private final WarmUp warmUp;
-  private final RedisHealth redis;
-  private final Database database;
-  private final LoadLimit loads;
-  private final WriteCounts writes;
-  private final Retries retries;
-  private final ImportProgress imports;
-
-  StatusReport(
-      BalanceSettings settings,
-      Readiness readiness,
-      Freshness freshness,
-      Heartbeat heartbeat,
-      Tiers tiers,
-      ReadCounts reads,
-      Rates rates,
-      WarmUp warmUp,
-      RedisHealth redis,
-      Database database,
-      LoadLimit loads,
-      WriteCounts writes,
-      Retries retries,
-      ImportProgress imports) {
-    this.settings = settings;
-    this.readiness = readiness;
-    this.freshness = freshness;
-    this.heartbeat = heartbeat;
-    this.tiers = tiers;
-    this.reads = reads;
-    this.rates = rates;
-    this.warmUp = warmUp;
-    this.redis = redis;
-    this.database = database;
-    this.loads = loads;
-    this.writes = writes;
-    this.retries = retries;
-    this.imports = imports;
-  }
+public record StatusReport(
+    BalanceSettings settings,
+    Readiness readiness,
+    Freshness freshness,
+    Heartbeat heartbeat,
+    Tiers tiers,
+    ReadCounts reads,
+    Rates rates,
+    WarmUp warmUp,
+    RedisHealth redis,
+    Database database,
+    LoadLimit loads,
+    WriteCounts writes,
+    Retries retries,
+    ImportProgress imports) {
 
   public Status now() {
     Gate.Fill fill = tiers.gate().fill();
@@ -75,7 +43,7 @@ public final class StatusReport {
     return new Status(
         heartbeat.options().name(),
         readiness.isReady(),
-        TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - startedAt),
+        ManagementFactory.getRuntimeMXBean().getUptime() / 1000,
         new Status.LeaseState(settings.lease().toMillis(), freshness.isHeld(), freshness.lapses()),
         heartbeat.members().stream()
             .map(

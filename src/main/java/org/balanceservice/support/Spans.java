@@ -10,14 +10,8 @@ import org.springframework.stereotype.Component;
 
 /** Adds spans to a request that is being traced, and costs any other next to nothing. */
 @Component
-public final class Spans {
+public record Spans(ObservationRegistry registry) {
   public static final Spans NONE = new Spans(ObservationRegistry.NOOP);
-
-  private final ObservationRegistry registry;
-
-  Spans(ObservationRegistry registry) {
-    this.registry = registry;
-  }
 
   /** Starts a span under this thread's current one. Any thread may stop it. */
   public Observation start(String name) {

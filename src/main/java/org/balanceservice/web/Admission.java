@@ -1,7 +1,9 @@
 package org.balanceservice.web;
 
 import java.time.Duration;
+import java.util.Map;
 import java.util.function.Predicate;
+import org.balanceservice.api.Lane;
 import org.eclipse.jetty.http.HttpVersion;
 import org.eclipse.jetty.server.Handler;
 import org.eclipse.jetty.server.Request;
@@ -12,8 +14,7 @@ import org.springframework.util.unit.DataSize;
 
 /**
  * Bounds the requests that are inside Spring, where each costs tens of kilobytes. Others wait
- * outside for a moment, holding no thread, and then get 503. Each kind of request has a lane of its
- * own, so that a flood of one leaves room for the others.
+ * outside for a moment, holding no thread, and then get 503. Each {@link Lane} has its own places.
  */
 final class Admission extends QoSHandler {
   private static final long HEAP = Runtime.getRuntime().maxMemory();
@@ -24,20 +25,8 @@ final class Admission extends QoSHandler {
   static final int MAX_INSIDE = (int) Math.min(HEAP / (512 << 10), 1024);
   private static final Duration MAX_WAIT = Duration.ofSeconds(1);
 
-  enum Lane {
-    WRITES(MAX_INSIDE),
-    READS(MAX_INSIDE),
-    /** A long answer holds its thread for as long as the caller takes to read it. */
-    LISTS(64),
-    /** Long too, and anyone may ask for one. */
-    PAGES(32);
-
-    final int places;
-
-    Lane(int places) {
-      this.places = places;
-    }
-  }
+  private static final Map<Lane, Integer> PLACES =
+      Map.of(Lane.WRITES, MAX_INSIDE, Lane.READS, MAX_INSIDE, Lane.LISTS, 64, Lane.PAGES, 32);
 
   private final Predicate<Request> applies;
 
@@ -58,10 +47,13 @@ final class Admission extends QoSHandler {
   /** The handlers between Jetty's selector, which must never block, and the servlets. */
   static Handler before(Handler servlets, Routes routes, int maxConnections) {
     Handler first = new ToThread(servlets);
-    for (Lane lane : Lane.values()) {
+    for (var lane : PLACES.entrySet()) {
       first =
           new Admission(
-              first, request -> routes.laneOf(request) == lane, lane.places, maxConnections / 2);
+              first,
+              request -> routes.of(request).lane() == lane.getKey(),
+              lane.getValue(),
+              maxConnections / 2);
     }
     return first;
   }
@@ -71,7 +63,7 @@ final class Admission extends QoSHandler {
     Predicate<Request> isStream =
         request ->
             request.getConnectionMetaData().getHttpVersion() == HttpVersion.HTTP_2
-                && routes.laneOf(request) != null;
+                && routes.of(request).lane() != Lane.NONE;
     return new Admission(next, isStream, maxConnections, 0);
   }
 

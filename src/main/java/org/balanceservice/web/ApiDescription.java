@@ -17,20 +17,20 @@ import io.swagger.v3.oas.models.servers.Server;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.stream.Stream;
-import org.balanceservice.account.Account;
-import org.balanceservice.account.AccountId;
-import org.balanceservice.account.Preconditions;
-import org.balanceservice.account.Problem;
 import org.balanceservice.api.AccountView;
 import org.balanceservice.api.KeyRequired;
 import org.balanceservice.api.Scope;
 import org.balanceservice.api.Sender;
+import org.balanceservice.ledger.accounts.ReadController;
+import org.balanceservice.ledger.rules.Account;
+import org.balanceservice.ledger.rules.AccountId;
+import org.balanceservice.ledger.rules.Preconditions;
+import org.balanceservice.ledger.rules.Problem;
 import org.springdoc.core.customizers.OpenApiCustomizer;
 import org.springdoc.core.customizers.OperationCustomizer;
 import org.springdoc.core.utils.SpringDocUtils;
 import org.springframework.boot.web.server.autoconfigure.ServerProperties;
 import org.springframework.core.MethodParameter;
-import org.springframework.http.HttpMethod;
 import org.springframework.http.HttpStatus;
 import org.springframework.stereotype.Component;
 import org.springframework.web.method.HandlerMethod;
@@ -80,6 +80,7 @@ final class ApiDescription implements OpenApiCustomizer, OperationCustomizer {
             parameter.hasParameterAnnotation(KeyRequired.class));
       }
     }
+    complete(operation, method);
     return operation;
   }
 
@@ -96,25 +97,21 @@ final class ApiDescription implements OpenApiCustomizer, OperationCustomizer {
                 .scheme("bearer")
                 .description("An API key or a JWT. With neither set up, local callers need none."))
         .addSchemas("Problem", problem());
-    api.getPaths()
-        .forEach(
-            (path, item) ->
-                item.readOperationsMap()
-                    .forEach(
-                        (method, operation) ->
-                            complete(HttpMethod.valueOf(method.name()), path, operation)));
   }
 
-  private static void complete(HttpMethod method, String path, Operation operation) {
-    Scope scope = ScopeRules.neededFor(method, path);
+  private static void complete(Operation operation, HandlerMethod method) {
+    Scope scope = Endpoints.scopeOf(method);
     operation.description(
         ("Scope `" + scope.label() + "`. " + Strings.nullToEmpty(operation.getDescription()))
             .strip());
     if (operation.getTags() == null) {
       operation.addTagsItem("Administration");
     }
-    boolean movesMoney = scope == Scope.ADJUST || scope == Scope.WRITE;
-    boolean cached = method.equals(HttpMethod.GET) && path.matches("/balance(/[^/]+)?");
+    boolean movesMoney = scope.changesMoney();
+    boolean cached = method.getBeanType() == ReadController.class;
+    boolean hasTag =
+        Stream.of(method.getMethodParameters())
+            .anyMatch(parameter -> parameter.getParameterType() == Preconditions.class);
     operation
         .getResponses()
         .forEach(
@@ -126,7 +123,7 @@ final class ApiDescription implements OpenApiCustomizer, OperationCustomizer {
               if (movesMoney) {
                 sends(response, "Idempotent-Replayed", "`true` on the answer to a repeat.");
               }
-              if (path.startsWith("/balance") && (movesMoney || cached)) {
+              if (hasTag) {
                 sends(response, "ETag", "Opaque. It stands for one state of one account.");
               }
             });

@@ -9,10 +9,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Supplier;
-import org.balanceservice.account.Problem;
-import org.balanceservice.account.Refusal;
 import org.balanceservice.api.Caller;
 import org.balanceservice.api.Scope;
+import org.balanceservice.ledger.rules.Problem;
+import org.balanceservice.ledger.rules.Refusal;
 import org.balanceservice.settings.BalanceSettings;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.ObjectProvider;
@@ -21,7 +21,10 @@ import org.springframework.security.oauth2.jwt.JwtDecoder;
 import org.springframework.security.oauth2.server.resource.authentication.JwtAuthenticationConverter;
 import org.springframework.stereotype.Component;
 
-/** Knows a caller by the key or token in the Authorization header. */
+/**
+ * Knows a caller by the key or token in the Authorization header. It is no {@code
+ * AuthenticationProvider}, since the fast path must ask it too, and can't wait for an issuer.
+ */
 @Component
 final class Callers {
   private static final String BEARER = "Bearer ";

@@ -12,10 +12,10 @@ import java.util.Map;
 import java.util.concurrent.CompletionException;
 import java.util.function.BiConsumer;
 import java.util.regex.Pattern;
-import org.balanceservice.account.Problem;
-import org.balanceservice.account.Refusal;
 import org.balanceservice.api.ProblemDocument;
 import org.balanceservice.db.Outage;
+import org.balanceservice.ledger.rules.Problem;
+import org.balanceservice.ledger.rules.Refusal;
 import org.balanceservice.support.QuietLog;
 import org.eclipse.jetty.http.HttpException;
 import org.eclipse.jetty.server.Response;
@@ -31,7 +31,11 @@ import org.springframework.web.context.request.async.AsyncRequestNotUsableExcept
 import org.springframework.web.method.annotation.MethodArgumentTypeMismatchException;
 import tools.jackson.core.JacksonException;
 
-/** Turns whatever went wrong into a problem document. No stack trace ever reaches a caller. */
+/**
+ * Turns whatever went wrong into a problem document. No stack trace ever reaches a caller. Spring's
+ * {@code ResponseEntityExceptionHandler} works only inside MVC, and the fast path, the limits and
+ * Spring Security must send the same bytes.
+ */
 @RestControllerAdvice
 final class Failures {
   private static final Logger log = LoggerFactory.getLogger(Failures.class);

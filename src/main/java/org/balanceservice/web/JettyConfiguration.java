@@ -53,10 +53,14 @@ class JettyConfiguration {
       Failures failures,
       Callers callers,
       Drain drain,
+      Endpoints endpoints,
       ObjectProvider<PathMappedEndpoints> actuator) {
     return server -> {
       Routes routes =
-          new Routes(server.getDescendant(WebAppContext.class).getContext(), actuator::getObject);
+          new Routes(
+              server.getDescendant(WebAppContext.class).getContext(),
+              endpoints,
+              actuator::getObject);
       wrap(
           server,
           ContextHandler.class,

@@ -2,24 +2,26 @@ package org.balanceservice.web;
 
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
-import jakarta.servlet.DispatcherType;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
+import org.balanceservice.ledger.accounts.ReadController;
 import org.balanceservice.support.Latency;
+import org.eclipse.jetty.ee11.servlet.ServletContextRequest;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
+import org.springframework.web.method.HandlerMethod;
 import org.springframework.web.servlet.HandlerInterceptor;
-import org.springframework.web.servlet.HandlerMapping;
 
-/** The histograms {@code balance.read} and {@code balance.write}. */
+/**
+ * The histograms {@code balance.read} and {@code balance.write}. Buckets on Boot's {@code
+ * http.server.requests} would have to take every read, and would be kept for each route and status.
+ */
 @Component
 final class Latencies implements HandlerInterceptor {
   /** A histogram costs about as much as a near hit, so only a sample of reads is timed. */
   private static final int TIMED_ONE_IN = 16;
-
-  private static final String BEGAN = Latencies.class.getName();
 
   private final Timer reads;
   private final Timer writes;
@@ -36,30 +38,18 @@ final class Latencies implements HandlerInterceptor {
   }
 
   @Override
-  public boolean preHandle(
-      HttpServletRequest request, HttpServletResponse response, Object handler) {
-    if (request.getDispatcherType() == DispatcherType.REQUEST) {
-      request.setAttribute(BEGAN, System.nanoTime());
-    }
-    return true;
-  }
-
-  @Override
   public void afterCompletion(
       HttpServletRequest request,
       HttpServletResponse response,
       Object handler,
       @Nullable Exception failure) {
-    if (request.getAttribute(BEGAN) instanceof Long began
-        && request.getAttribute(HandlerMapping.BEST_MATCHING_PATTERN_ATTRIBUTE)
-            instanceof String route
-        && MvcConfiguration.isOurs(handler)) {
+    if (MvcConfiguration.isOurs(handler)) {
+      HandlerMethod method = (HandlerMethod) handler;
+      long began = ServletContextRequest.getServletContextRequest(request).getBeginNanoTime();
       long nanos = System.nanoTime() - began;
-      if (!Admission.isRead(request.getMethod())) {
-        if (!route.startsWith("/admin/")) {
-          writes.record(nanos, TimeUnit.NANOSECONDS);
-        }
-      } else if (route.equals("/balance/{id}") || route.equals("/balance")) {
+      if (Endpoints.scopeOf(method).changesMoney()) {
+        writes.record(nanos, TimeUnit.NANOSECONDS);
+      } else if (method.getBeanType() == ReadController.class) {
         read(nanos);
       }
     }

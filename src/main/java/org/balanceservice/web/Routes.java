@@ -5,7 +5,8 @@ import com.google.common.base.Suppliers;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
-import org.balanceservice.web.Admission.Lane;
+import org.balanceservice.api.Endpoint;
+import org.balanceservice.api.Lane;
 import org.eclipse.jetty.server.Context;
 import org.eclipse.jetty.server.Request;
 import org.jspecify.annotations.Nullable;
@@ -21,42 +22,35 @@ import org.springframework.web.util.pattern.PathPatternParser;
  * context path counts, since an account or the context path may be named like any route.
  */
 final class Routes {
-  private static final List<PathPattern> PAGES = patterns(ScopeRules.PAGES);
-  private static final List<PathPattern> LISTS =
-      patterns(
-          List.of(
-              "/balance/*/history",
-              "/balance/*/statement",
-              "/balance/*/holds",
-              "/accounts",
-              "/admin/export"));
+  private static final List<PathPattern> PAGES = patterns(Endpoints.PAGES);
+  private static final String FOUND = Routes.class.getName();
 
+  record Limits(Lane lane, int maxBodyBytes) {}
+
+  private final Endpoints endpoints;
   private final Context context;
 
   /** Found at the first request, because Boot builds the server before the actuator. */
   private final Supplier<List<PathPattern>> monitoring;
 
-  Routes(Context context, Supplier<PathMappedEndpoints> actuator) {
+  Routes(Context context, Endpoints endpoints, Supplier<PathMappedEndpoints> actuator) {
+    this.endpoints = endpoints;
     this.context = context;
     this.monitoring = Suppliers.memoize(() -> monitoring(actuator.get()));
   }
 
-  /** Null for probes, metrics and the status, which never wait and must work in an overload. */
-  @Nullable Lane laneOf(Request request) {
-    if (!Admission.isRead(request.getMethod())) {
-      return Lane.WRITES;
+  Limits of(Request request) {
+    if (request.getAttribute(FOUND) instanceof Limits limits) {
+      return limits;
     }
-    PathContainer path = PathContainer.parsePath(pathOf(request));
-    if (matches(LISTS, path)) {
-      return Lane.LISTS;
-    } else if (matches(PAGES, path)) {
-      return Lane.PAGES;
-    }
-    return matches(monitoring.get(), path) ? null : Lane.READS;
-  }
-
-  boolean isImport(Request request) {
-    return pathOf(request).equals("/admin/import");
+    PathContainer path = PathContainer.parsePath(below(request.getHttpURI().getCanonicalPath()));
+    Endpoint declared = endpoints.declaredFor(request.getMethod(), path);
+    Limits limits =
+        declared == null
+            ? new Limits(usualLane(request.getMethod(), path), Endpoint.USUAL_BODY)
+            : new Limits(declared.lane(), declared.maxBodyBytes());
+    request.setAttribute(FOUND, limits);
+    return limits;
   }
 
   /** The part of a path below the context path, or nothing if it lies outside. */
@@ -64,12 +58,17 @@ final class Routes {
     return path == null ? "" : Strings.nullToEmpty(context.getPathInContext(path));
   }
 
-  private String pathOf(Request request) {
-    return below(request.getHttpURI().getCanonicalPath());
+  private Lane usualLane(String method, PathContainer path) {
+    if (!Admission.isRead(method)) {
+      return Lane.WRITES;
+    } else if (matches(PAGES, path)) {
+      return Lane.PAGES;
+    }
+    return matches(monitoring.get(), path) ? Lane.NONE : Lane.READS;
   }
 
   private static List<PathPattern> monitoring(PathMappedEndpoints actuator) {
-    List<String> paths = new ArrayList<>(List.of("/admin/status"));
+    List<String> paths = new ArrayList<>();
     actuator.getAllPaths().forEach(endpoint -> paths.add(endpoint + "/**"));
     paths.addAll(actuator.getAdditionalPaths(WebServerNamespace.SERVER, EndpointId.of("health")));
     return patterns(paths);

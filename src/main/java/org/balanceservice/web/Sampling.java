@@ -29,7 +29,8 @@ import org.springframework.core.annotation.Order;
  * a second draw, a rate of 0.1 would trace one cached read in a hundred.
  */
 @Order(Ordered.HIGHEST_PRECEDENCE)
-final class Sampling implements Filter, IdGenerator {
+record Sampling(Sampler sampler, Supplier<ContextPropagators> propagators)
+    implements Filter, IdGenerator {
   private static final String TRACE_ID = Sampling.class.getName();
   private static final ThreadLocal<@Nullable String> drawn = new ThreadLocal<>();
   private static final TextMapGetter<HttpFields> HEADERS =
@@ -45,14 +46,6 @@ final class Sampling implements Filter, IdGenerator {
           return headers == null ? null : headers.get(name);
         }
       };
-
-  private final Sampler sampler;
-  private final Supplier<ContextPropagators> propagators;
-
-  Sampling(Sampler sampler, Supplier<ContextPropagators> propagators) {
-    this.sampler = sampler;
-    this.propagators = propagators;
-  }
 
   boolean isSampled(Request request) {
     Context parent =

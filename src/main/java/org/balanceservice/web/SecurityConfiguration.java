@@ -1,39 +1,40 @@
 package org.balanceservice.web;
 
+import jakarta.servlet.http.HttpServletRequest;
 import java.util.List;
-import org.balanceservice.account.Problem;
-import org.balanceservice.account.Refusal;
 import org.balanceservice.api.Caller;
 import org.balanceservice.api.Scope;
+import org.balanceservice.ledger.rules.Problem;
+import org.balanceservice.ledger.rules.Refusal;
+import org.jspecify.annotations.Nullable;
 import org.springframework.boot.actuate.endpoint.web.WebServerNamespace;
 import org.springframework.boot.security.autoconfigure.actuate.web.servlet.EndpointRequest;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.core.annotation.Order;
-import org.springframework.http.HttpMethod;
+import org.springframework.http.server.PathContainer;
 import org.springframework.security.access.AccessDeniedException;
 import org.springframework.security.authentication.AuthenticationManager;
 import org.springframework.security.authentication.BadCredentialsException;
 import org.springframework.security.authentication.UsernamePasswordAuthenticationToken;
 import org.springframework.security.authorization.AuthorizationDecision;
 import org.springframework.security.authorization.AuthorizationDeniedException;
-import org.springframework.security.authorization.AuthorizationManager;
 import org.springframework.security.authorization.AuthorizationResult;
 import org.springframework.security.config.Customizer;
 import org.springframework.security.config.annotation.web.builders.HttpSecurity;
 import org.springframework.security.config.annotation.web.configurers.AbstractHttpConfigurer;
 import org.springframework.security.config.observation.SecurityObservationSettings;
+import org.springframework.security.core.Authentication;
 import org.springframework.security.oauth2.server.resource.web.authentication.BearerTokenAuthenticationFilter;
 import org.springframework.security.web.SecurityFilterChain;
-import org.springframework.security.web.access.intercept.RequestAuthorizationContext;
 import org.springframework.security.web.context.NullSecurityContextRepository;
 import org.springframework.security.web.firewall.RequestRejectedHandler;
 import org.springframework.security.web.firewall.StrictHttpFirewall;
 import org.springframework.security.web.servlet.util.matcher.PathPatternRequestMatcher;
 import org.springframework.security.web.util.matcher.AndRequestMatcher;
-import org.springframework.security.web.util.matcher.NegatedRequestMatcher;
 import org.springframework.security.web.util.matcher.OrRequestMatcher;
 import org.springframework.security.web.util.matcher.RequestMatcher;
+import org.springframework.web.util.ServletRequestPathUtils;
 
 /** Spring Security, with no session and only the filters that bearer keys and tokens need. */
 @Configuration(proxyBeanMethods = false)
@@ -54,18 +55,19 @@ class SecurityConfiguration {
   /** Pages and probes, whatever key comes with them. */
   @Bean
   @Order(1)
-  SecurityFilterChain open(HttpSecurity http) {
+  SecurityFilterChain open(HttpSecurity http, Endpoints endpoints) {
     RequestMatcher reads = request -> Admission.isRead(request.getMethod());
-    // Spares the busiest paths the endpoints' matchers, which look up a class for each request.
-    RequestMatcher notAccounts = new NegatedRequestMatcher(anyOf(List.of("/balance/**")));
+    // Spares the API the actuator's matchers, which look up a class for each request.
+    RequestMatcher undeclared =
+        request -> endpoints.declaredFor(request.getMethod(), pathOf(request)) == null;
     RequestMatcher apiPage = anyOf(List.of("/swagger-ui/**"));
     RequestMatcher open =
         new OrRequestMatcher(
-            anyOf(ScopeRules.PAGES),
+            anyOf(Endpoints.PAGES),
             EndpointRequest.to("health").excludingLinks(),
             EndpointRequest.toAdditionalPaths(WebServerNamespace.SERVER, "health"));
     return bare(http)
-        .securityMatcher(new AndRequestMatcher(reads, notAccounts, open))
+        .securityMatcher(new AndRequestMatcher(reads, undeclared, open))
         .headers(
             headers ->
                 headers
@@ -83,7 +85,9 @@ class SecurityConfiguration {
 
   @Bean
   @Order(2)
-  SecurityFilterChain api(HttpSecurity http, Callers callers, Failures failures, Drain drain) {
+  SecurityFilterChain api(
+      HttpSecurity http, Callers callers, Endpoints endpoints, Failures failures, Drain drain) {
+    RequestMatcher metrics = EndpointRequest.to("prometheus");
     return bare(http)
         .headers(AbstractHttpConfigurer::disable)
         .addFilter(bearerFilter(callers, failures))
@@ -93,22 +97,15 @@ class SecurityConfiguration {
                     (request, response, denied) ->
                         failures.send(reason(denied), request, response)))
         .authorizeHttpRequests(
-            requests -> {
-              for (ScopeRules.Rule rule : ScopeRules.RULES) {
-                RequestMatcher method =
-                    rule.method().equals(HttpMethod.GET)
-                        ? request -> Admission.isRead(request.getMethod())
-                        : request -> rule.method().matches(request.getMethod());
+            requests ->
                 requests
-                    .requestMatchers(new AndRequestMatcher(method, anyOf(rule.paths())))
-                    .access(needs(rule.scope(), drain));
-              }
-              requests
-                  .requestMatchers(EndpointRequest.to("prometheus"))
-                  .access(needs(Scope.MONITOR, drain))
-                  .anyRequest()
-                  .access(needs(Scope.ADMIN, drain));
-            })
+                    .anyRequest()
+                    .access(
+                        (who, asked) ->
+                            authorize(
+                                who.get(),
+                                scopeFor(asked.getRequest(), endpoints, metrics),
+                                drain)))
         .build();
   }
 
@@ -171,22 +168,30 @@ class SecurityConfiguration {
     return filter;
   }
 
-  private static AuthorizationManager<RequestAuthorizationContext> needs(
-      Scope needed, Drain drain) {
-    return (authentication, request) -> {
-      if (!(authentication.get() instanceof Caller caller && caller.may(needed))) {
-        return new Denial(
-            Problem.INSUFFICIENT_SCOPE.because(
-                "This request needs the scope " + needed.label() + ", or a larger one."));
-      } else if (!caller.takePermit()) {
-        return new Denial(
-            Problem.RATE_LIMITED.because(
-                "This caller is past the requests that it may send each instance in a second."));
-      } else if (needed != Scope.MONITOR) {
-        drain.noteRequest();
-      }
-      return GRANTED;
-    };
+  private static Scope scopeFor(
+      HttpServletRequest request, Endpoints endpoints, RequestMatcher metrics) {
+    Scope scope = endpoints.scopeFor(request.getMethod(), pathOf(request));
+    return scope == Scope.ADMIN && metrics.matches(request) ? Scope.MONITOR : scope;
+  }
+
+  private static AuthorizationResult authorize(
+      @Nullable Authentication who, Scope needed, Drain drain) {
+    if (!(who instanceof Caller caller && caller.may(needed))) {
+      return new Denial(
+          Problem.INSUFFICIENT_SCOPE.because(
+              "This request needs the scope " + needed.label() + ", or a larger one."));
+    } else if (!caller.takePermit()) {
+      return new Denial(
+          Problem.RATE_LIMITED.because(
+              "This caller is past the requests that it may send each instance in a second."));
+    } else if (needed != Scope.MONITOR) {
+      drain.noteRequest();
+    }
+    return GRANTED;
+  }
+
+  private static PathContainer pathOf(HttpServletRequest request) {
+    return ServletRequestPathUtils.getParsedRequestPath(request).pathWithinApplication();
   }
 
   private static Exception reason(AccessDeniedException denied) {

@@ -5,8 +5,9 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.concurrent.Semaphore;
-import org.balanceservice.account.Problem;
-import org.balanceservice.account.Refusal;
+import org.balanceservice.api.Endpoint;
+import org.balanceservice.ledger.rules.Problem;
+import org.balanceservice.ledger.rules.Refusal;
 import org.eclipse.jetty.http.HttpField;
 import org.eclipse.jetty.http.HttpFields;
 import org.eclipse.jetty.http.HttpHeader;
@@ -27,7 +28,7 @@ import org.eclipse.jetty.util.Callback;
 final class WholeBodies extends Handler.Wrapper {
   private static final String ARRIVED = WholeBodies.class.getName();
 
-  private static final int MAX_BYTES = 1 << 20;
+  private static final int MAX_BYTES = Endpoint.USUAL_BODY;
 
   /** The limit on connections covers this much, so large bodies can't crowd out usual ones. */
   private static final int FREE_BYTES = 16 << 10;
@@ -61,7 +62,7 @@ final class WholeBodies extends Handler.Wrapper {
             || headers.contains(HttpHeader.TRANSFER_ENCODING)
             || headers.contains(HttpHeader.CONTENT_TYPE)
             || request.getConnectionMetaData().getHttpVersion() == HttpVersion.HTTP_2;
-    if (!mayHaveBody || routes.isImport(request)) {
+    if (!mayHaveBody || routes.of(request).maxBodyBytes() == Endpoint.STREAMED) {
       return super.handle(request, response, callback);
     }
     new Arriving(request, response, callback).receive();

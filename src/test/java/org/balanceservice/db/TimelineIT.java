@@ -6,9 +6,9 @@ import static org.balanceservice.platform.Tour.patiently;
 
 import java.util.List;
 import java.util.Map;
-import org.balanceservice.feed.Published;
 import org.balanceservice.testing.KafkaBroker;
 import org.balanceservice.testing.PostgresServer;
+import org.balanceservice.testing.Published;
 import org.balanceservice.testing.ServiceContext;
 import org.balanceservice.testing.Setup;
 import org.balanceservice.testing.TcpProxy;

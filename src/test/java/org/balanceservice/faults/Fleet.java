@@ -14,7 +14,7 @@ import org.balanceservice.testing.Setup;
 import org.balanceservice.testing.TestDatabase;
 
 /** Instances on one database. Closing it ends them and drops the database. */
-final class Fleet implements AutoCloseable {
+public final class Fleet implements AutoCloseable {
   /** The service's default. */
   static final Duration LEASE = Duration.ofSeconds(1);
 
@@ -24,7 +24,7 @@ final class Fleet implements AutoCloseable {
   private final List<Instance> instances;
   private volatile TestDatabase database;
 
-  Fleet(TestDatabase database, List<Instance> instances) {
+  public Fleet(TestDatabase database, List<? extends Instance> instances) {
     this.database = database;
     this.instances = new CopyOnWriteArrayList<>(instances);
   }
@@ -63,7 +63,7 @@ final class Fleet implements AutoCloseable {
   }
 
   /** Waits until each instance has all its parts, and sees the others and no dead member. */
-  void awaitHealthy() {
+  public void awaitHealthy() {
     for (Instance instance : instances) {
       instance.awaitHealthy();
       eventually("the members are the running instances")

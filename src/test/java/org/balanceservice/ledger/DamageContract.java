@@ -7,7 +7,7 @@ import static org.balanceservice.web.Client.refused;
 import com.google.common.collect.Lists;
 import java.util.List;
 import java.util.function.Supplier;
-import org.balanceservice.account.Problem;
+import org.balanceservice.ledger.rules.Problem;
 import org.balanceservice.testing.Answer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

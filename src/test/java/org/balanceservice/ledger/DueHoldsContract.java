@@ -10,11 +10,11 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
-import org.balanceservice.account.AccountId;
-import org.balanceservice.account.Command;
-import org.balanceservice.account.Memo;
-import org.balanceservice.account.Problem;
-import org.balanceservice.write.WriteQueue;
+import org.balanceservice.ledger.commit.WriteQueue;
+import org.balanceservice.ledger.rules.AccountId;
+import org.balanceservice.ledger.rules.Command;
+import org.balanceservice.ledger.rules.Memo;
+import org.balanceservice.ledger.rules.Problem;
 import org.junit.jupiter.api.Test;
 
 /** A hold that is due stands in nobody's way, whether or not the background job has got to it. */

@@ -25,11 +25,11 @@ import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import javax.sql.DataSource;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVParser;
-import org.balanceservice.account.Problem;
+import org.balanceservice.db.PoolRouter;
 import org.balanceservice.ledger.accounts.Waits;
+import org.balanceservice.ledger.rules.Problem;
 import org.balanceservice.testing.Answer;
 import org.balanceservice.testing.Unchecked;
 import org.junit.jupiter.api.Test;
@@ -359,7 +359,8 @@ interface ReportContract extends OnALedger {
   @Test
   default void aClientThatStopsReadingAStatementHoldsNoConnection() throws IOException {
     String id = withLines(20_000, "订".repeat(255));
-    var pool = (HikariDataSource) ledger().instances().get(0).bean(DataSource.class);
+    var pool =
+        (HikariDataSource) ledger().instances().get(0).bean(PoolRouter.class).getTargetDataSource();
     try (Socket socket = new Socket()) {
       socket.setReceiveBufferSize(4096);
       socket.setSoTimeout(60_000);

@@ -7,8 +7,8 @@ import static org.balanceservice.web.Client.refused;
 
 import java.net.http.HttpRequest.BodyPublishers;
 import java.util.List;
-import org.balanceservice.account.Problem;
 import org.balanceservice.ledger.accounts.Waits;
+import org.balanceservice.ledger.rules.Problem;
 import org.balanceservice.testing.Answer;
 import org.junit.jupiter.api.Test;
 

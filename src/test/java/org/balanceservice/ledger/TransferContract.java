@@ -8,7 +8,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
-import org.balanceservice.account.Problem;
+import org.balanceservice.ledger.rules.Problem;
 import org.balanceservice.testing.Answer;
 import org.junit.jupiter.api.Test;
 

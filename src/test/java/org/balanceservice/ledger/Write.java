@@ -4,7 +4,7 @@ import static org.balanceservice.web.Client.json;
 
 import java.util.List;
 import java.util.Set;
-import org.balanceservice.account.Problem;
+import org.balanceservice.ledger.rules.Problem;
 import org.balanceservice.testing.Answer;
 import org.balanceservice.testing.Api;
 

@@ -12,19 +12,19 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.balanceservice.account.Account;
-import org.balanceservice.account.AccountId;
-import org.balanceservice.account.Command;
-import org.balanceservice.account.Command.Capture;
-import org.balanceservice.account.Command.PlaceHold;
-import org.balanceservice.account.Command.Transfer;
-import org.balanceservice.account.Funds;
-import org.balanceservice.account.Hold;
-import org.balanceservice.account.Leg;
-import org.balanceservice.account.Memo;
-import org.balanceservice.account.Receipt;
-import org.balanceservice.write.AccountSink.Accepted;
-import org.balanceservice.write.AccountSink.Result;
+import org.balanceservice.ledger.commit.AccountSink.Accepted;
+import org.balanceservice.ledger.commit.AccountSink.Result;
+import org.balanceservice.ledger.rules.Account;
+import org.balanceservice.ledger.rules.AccountId;
+import org.balanceservice.ledger.rules.Command;
+import org.balanceservice.ledger.rules.Command.Capture;
+import org.balanceservice.ledger.rules.Command.PlaceHold;
+import org.balanceservice.ledger.rules.Command.Transfer;
+import org.balanceservice.ledger.rules.Funds;
+import org.balanceservice.ledger.rules.Hold;
+import org.balanceservice.ledger.rules.Leg;
+import org.balanceservice.ledger.rules.Memo;
+import org.balanceservice.ledger.rules.Receipt;
 
 /**
  * Moves a fixed sum between accounts by transfers and holds, and repeats what got no answer. It

@@ -5,12 +5,12 @@ import static org.balanceservice.simulation.CheckerTest.assertFinds;
 
 import java.math.BigDecimal;
 import java.util.List;
-import org.balanceservice.account.Account;
-import org.balanceservice.account.Command;
-import org.balanceservice.account.Leg;
-import org.balanceservice.account.Memo;
-import org.balanceservice.account.Receipt;
-import org.balanceservice.write.AccountSink.Accepted;
+import org.balanceservice.ledger.commit.AccountSink.Accepted;
+import org.balanceservice.ledger.rules.Account;
+import org.balanceservice.ledger.rules.Command;
+import org.balanceservice.ledger.rules.Leg;
+import org.balanceservice.ledger.rules.Memo;
+import org.balanceservice.ledger.rules.Receipt;
 import org.junit.jupiter.api.Test;
 
 /** The bank's own checks, on bad answers. */

@@ -5,9 +5,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntPredicate;
-import org.balanceservice.account.Account;
-import org.balanceservice.account.AccountId;
 import org.balanceservice.cache.Tier;
+import org.balanceservice.ledger.rules.Account;
+import org.balanceservice.ledger.rules.AccountId;
 
 /**
  * Judges answers for strict serializability. It knows every state that the database has had, by

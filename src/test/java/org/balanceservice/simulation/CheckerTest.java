@@ -9,11 +9,11 @@ import java.time.Duration;
 import java.util.List;
 import java.util.OptionalLong;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
-import org.balanceservice.account.Account;
-import org.balanceservice.account.AccountId;
-import org.balanceservice.account.Currency;
-import org.balanceservice.account.Funds;
 import org.balanceservice.cache.Tier;
+import org.balanceservice.ledger.rules.Account;
+import org.balanceservice.ledger.rules.AccountId;
+import org.balanceservice.ledger.rules.Currency;
+import org.balanceservice.ledger.rules.Funds;
 import org.balanceservice.simulation.Checker.Start;
 import org.junit.jupiter.api.Test;
 

@@ -4,11 +4,11 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.balanceservice.account.AccountId;
-import org.balanceservice.account.Command;
-import org.balanceservice.account.Memo;
-import org.balanceservice.account.Preconditions;
-import org.balanceservice.account.Versions;
+import org.balanceservice.ledger.rules.AccountId;
+import org.balanceservice.ledger.rules.Command;
+import org.balanceservice.ledger.rules.Memo;
+import org.balanceservice.ledger.rules.Preconditions;
+import org.balanceservice.ledger.rules.Versions;
 
 /** Creates, sets, adjusts and deletes a few accounts, often several in one transaction. */
 final class Churn implements Workload {

@@ -8,14 +8,14 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.LongFunction;
 import java.util.stream.Stream;
-import org.balanceservice.account.Account;
-import org.balanceservice.account.AccountId;
-import org.balanceservice.account.Command;
-import org.balanceservice.account.Refusal;
 import org.balanceservice.cache.Tier;
+import org.balanceservice.ledger.commit.AccountSink.Accepted;
+import org.balanceservice.ledger.commit.AccountSink.Result;
+import org.balanceservice.ledger.rules.Account;
+import org.balanceservice.ledger.rules.AccountId;
+import org.balanceservice.ledger.rules.Command;
+import org.balanceservice.ledger.rules.Refusal;
 import org.balanceservice.simulation.Checker.Start;
-import org.balanceservice.write.AccountSink.Accepted;
-import org.balanceservice.write.AccountSink.Result;
 
 /** What callers and operators do. Every answer goes to the checker. */
 final class Clients {

@@ -4,9 +4,9 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
-import org.balanceservice.account.Refusal;
 import org.balanceservice.cache.freshness.Floors;
 import org.balanceservice.cache.freshness.Unavailable;
+import org.balanceservice.ledger.rules.Refusal;
 import org.balanceservice.settings.BalanceSettings.Caching;
 import org.balanceservice.settings.BalanceSettings.OnWrite;
 

@@ -1,9 +1,9 @@
 package org.balanceservice.simulation;
 
 import java.util.function.Function;
-import org.balanceservice.account.Problem;
-import org.balanceservice.account.Refusal;
 import org.balanceservice.cache.freshness.WrongTimeline;
+import org.balanceservice.ledger.rules.Problem;
+import org.balanceservice.ledger.rules.Refusal;
 
 /** One pool's way to the database. A call that fails may take effect never, now or later. */
 public final class Connection {

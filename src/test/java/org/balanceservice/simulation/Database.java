@@ -12,18 +12,18 @@ import java.util.NavigableMap;
 import java.util.NavigableSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import org.balanceservice.account.Account;
-import org.balanceservice.account.AccountId;
-import org.balanceservice.account.Command;
-import org.balanceservice.account.Funds;
-import org.balanceservice.account.Memo;
-import org.balanceservice.account.Preconditions;
-import org.balanceservice.account.Problem;
 import org.balanceservice.cache.freshness.Change;
 import org.balanceservice.cache.freshness.FleetLog.Line;
 import org.balanceservice.cache.freshness.Snapshot;
-import org.balanceservice.write.AccountSink.Commit;
-import org.balanceservice.write.MemoryBooks;
+import org.balanceservice.ledger.commit.AccountSink.Commit;
+import org.balanceservice.ledger.commit.MemoryBooks;
+import org.balanceservice.ledger.rules.Account;
+import org.balanceservice.ledger.rules.AccountId;
+import org.balanceservice.ledger.rules.Command;
+import org.balanceservice.ledger.rules.Funds;
+import org.balanceservice.ledger.rules.Memo;
+import org.balanceservice.ledger.rules.Preconditions;
+import org.balanceservice.ledger.rules.Problem;
 
 /**
  * One database server. As in PostgreSQL, a transaction draws its position when it begins, and so

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.List;
-import org.balanceservice.account.AccountId;
-import org.balanceservice.account.Refusal;
 import org.balanceservice.cache.Tier;
+import org.balanceservice.ledger.rules.AccountId;
+import org.balanceservice.ledger.rules.Refusal;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
-import org.balanceservice.account.Refusal;
+import org.balanceservice.ledger.rules.Refusal;
 import org.junit.jupiter.api.Test;
 
 class LeaseTest extends Scripted {

@@ -8,12 +8,15 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
-import org.balanceservice.account.Account;
-import org.balanceservice.account.AccountId;
-import org.balanceservice.account.Command;
-import org.balanceservice.account.Problem;
 import org.balanceservice.cache.Source;
-import org.balanceservice.write.AccountSink;
+import org.balanceservice.cache.Source.Stored;
+import org.balanceservice.ledger.commit.AccountSink;
+import org.balanceservice.ledger.commit.AccountSink.Commit;
+import org.balanceservice.ledger.commit.AccountSink.Result;
+import org.balanceservice.ledger.rules.Account;
+import org.balanceservice.ledger.rules.AccountId;
+import org.balanceservice.ledger.rules.Command;
+import org.balanceservice.ledger.rules.Problem;
 
 /** One instance's statements on accounts. Each refuses a server that is on another timeline. */
 final class MemoryAccounts implements Source, AccountSink {

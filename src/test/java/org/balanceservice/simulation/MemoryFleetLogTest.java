@@ -1,8 +1,8 @@
 package org.balanceservice.simulation;
 
 import java.util.stream.Stream;
-import org.balanceservice.account.AccountId;
 import org.balanceservice.cache.freshness.FleetLog;
+import org.balanceservice.ledger.rules.AccountId;
 import org.junit.jupiter.api.AutoClose;
 
 class MemoryFleetLogTest extends FleetLogContract {

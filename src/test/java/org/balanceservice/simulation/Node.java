@@ -5,10 +5,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
-import org.balanceservice.account.AccountId;
-import org.balanceservice.account.Memo;
-import org.balanceservice.account.Preconditions;
-import org.balanceservice.account.Refusal;
 import org.balanceservice.cache.FleetLoads;
 import org.balanceservice.cache.Loader;
 import org.balanceservice.cache.Preloader;
@@ -25,11 +21,16 @@ import org.balanceservice.cache.freshness.Heartbeat;
 import org.balanceservice.cache.freshness.Messenger;
 import org.balanceservice.cache.freshness.Unavailable;
 import org.balanceservice.db.Settled;
+import org.balanceservice.ledger.commit.WriteCounts;
+import org.balanceservice.ledger.commit.WritePath;
+import org.balanceservice.ledger.rules.AccountId;
+import org.balanceservice.ledger.rules.Memo;
+import org.balanceservice.ledger.rules.Preconditions;
+import org.balanceservice.ledger.rules.Refusal;
 import org.balanceservice.settings.BalanceSettings.Caching;
 import org.balanceservice.settings.BalanceSettings.OnWrite;
 import org.balanceservice.support.Spans;
-import org.balanceservice.write.WriteCounts;
-import org.balanceservice.write.WritePath;
+import org.balanceservice.web.Client;
 
 /** One instance: the real classes, wired to simulated ports. */
 public final class Node {

@@ -8,11 +8,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
-import org.balanceservice.account.AccountId;
-import org.balanceservice.account.Refusal;
 import org.balanceservice.cache.Cached;
 import org.balanceservice.cache.Tier;
 import org.balanceservice.cache.freshness.Unavailable;
+import org.balanceservice.ledger.rules.AccountId;
+import org.balanceservice.ledger.rules.Refusal;
 import org.balanceservice.settings.BalanceSettings.OnWrite;
 import org.junit.jupiter.api.Test;
 

@@ -6,8 +6,8 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
-import org.balanceservice.account.Refusal;
 import org.balanceservice.cache.freshness.Unavailable;
+import org.balanceservice.ledger.rules.Refusal;
 
 /** Runs requests on instances. Each must end, with an answer or with a 503. */
 final class Requests {

@@ -8,10 +8,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
-import org.balanceservice.account.AccountId;
-import org.balanceservice.account.Problem;
-import org.balanceservice.account.Refusal;
 import org.balanceservice.db.Outage;
+import org.balanceservice.ledger.rules.AccountId;
+import org.balanceservice.ledger.rules.Problem;
+import org.balanceservice.ledger.rules.Refusal;
 import org.junit.jupiter.api.AutoClose;
 
 /**

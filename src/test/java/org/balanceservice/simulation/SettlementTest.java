@@ -6,12 +6,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
-import org.balanceservice.account.Problem;
-import org.balanceservice.account.Refusal;
 import org.balanceservice.cache.freshness.Notice;
 import org.balanceservice.cache.freshness.Settlement;
 import org.balanceservice.cache.freshness.Settlement.Outcome;
 import org.balanceservice.cache.freshness.Snapshot;
+import org.balanceservice.ledger.rules.Problem;
+import org.balanceservice.ledger.rules.Refusal;
 import org.balanceservice.settings.BalanceSettings.OnWrite;
 import org.junit.jupiter.api.Test;
 

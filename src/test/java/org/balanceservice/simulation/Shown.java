@@ -8,13 +8,13 @@ import java.util.List;
 import java.util.OptionalLong;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.balanceservice.account.Account;
-import org.balanceservice.account.AccountId;
-import org.balanceservice.account.Currency;
-import org.balanceservice.account.Funds;
 import org.balanceservice.cache.Cached;
 import org.balanceservice.cache.Reading;
 import org.balanceservice.cache.Tier;
+import org.balanceservice.ledger.rules.Account;
+import org.balanceservice.ledger.rules.AccountId;
+import org.balanceservice.ledger.rules.Currency;
+import org.balanceservice.ledger.rules.Funds;
 
 /** A reading, with its body decoded as a client would. */
 record Shown(Account account, Tier tier, OptionalLong ageSeconds) {

@@ -5,9 +5,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
-import org.balanceservice.account.Account;
-import org.balanceservice.account.AccountId;
 import org.balanceservice.cache.freshness.Settlement.Outcome;
+import org.balanceservice.ledger.rules.Account;
+import org.balanceservice.ledger.rules.AccountId;
 
 /** One seeded run: a storm of work and faults, then a calm in which the fleet must recover. */
 final class Simulation {

@@ -1,10 +1,10 @@
 package org.balanceservice.simulation;
 
 import java.util.List;
-import org.balanceservice.account.Account;
-import org.balanceservice.account.AccountId;
-import org.balanceservice.account.Command;
-import org.balanceservice.write.AccountSink.Result;
+import org.balanceservice.ledger.commit.AccountSink.Result;
+import org.balanceservice.ledger.rules.Account;
+import org.balanceservice.ledger.rules.AccountId;
+import org.balanceservice.ledger.rules.Command;
 
 /** What callers ask for, and what they expect beyond the order of the answers. */
 interface Workload {

@@ -10,7 +10,7 @@ import static org.balanceservice.web.Client.refused;
 
 import java.util.List;
 import java.util.stream.IntStream;
-import org.balanceservice.account.Problem;
+import org.balanceservice.ledger.rules.Problem;
 import org.balanceservice.testing.Answer;
 import org.balanceservice.testing.Api;
 import org.junit.jupiter.api.Test;

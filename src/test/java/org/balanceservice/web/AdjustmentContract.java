@@ -7,7 +7,7 @@ import static org.balanceservice.web.Client.open;
 import static org.balanceservice.web.Client.refused;
 
 import java.util.List;
-import org.balanceservice.account.Problem;
+import org.balanceservice.ledger.rules.Problem;
 import org.balanceservice.testing.Answer;
 import org.balanceservice.testing.Api;
 import org.junit.jupiter.api.Test;

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.UUID;
-import org.balanceservice.account.Problem;
+import org.balanceservice.ledger.rules.Problem;
 import org.balanceservice.testing.Answer;
 import org.balanceservice.testing.Api;
 import org.balanceservice.testing.Unchecked;

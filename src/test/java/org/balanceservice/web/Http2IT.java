@@ -16,7 +16,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.SubmissionPublisher;
-import org.balanceservice.account.Problem;
+import org.balanceservice.ledger.rules.Problem;
 import org.balanceservice.platform.Tour;
 import org.balanceservice.testing.Answer;
 import org.balanceservice.testing.Api;

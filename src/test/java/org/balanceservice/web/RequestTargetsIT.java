@@ -6,7 +6,7 @@ import static org.balanceservice.web.Client.refused;
 
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.balanceservice.account.Problem;
+import org.balanceservice.ledger.rules.Problem;
 import org.balanceservice.testing.Answer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

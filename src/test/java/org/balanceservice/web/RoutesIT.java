@@ -5,7 +5,7 @@ import static org.balanceservice.web.Client.refused;
 
 import java.io.IOException;
 import java.util.List;
-import org.balanceservice.account.Problem;
+import org.balanceservice.ledger.rules.Problem;
 import org.balanceservice.testing.Api;
 import org.balanceservice.testing.Ports;
 import org.balanceservice.testing.ServiceContext;

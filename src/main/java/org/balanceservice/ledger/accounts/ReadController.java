@@ -15,13 +15,16 @@ import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
-import org.balanceservice.account.Account;
-import org.balanceservice.account.AccountId;
-import org.balanceservice.account.Preconditions;
 import org.balanceservice.api.AccountView;
+import org.balanceservice.api.Endpoint;
+import org.balanceservice.api.Lane;
+import org.balanceservice.api.Scope;
 import org.balanceservice.cache.Cached;
 import org.balanceservice.cache.ReadPath;
 import org.balanceservice.cache.Reading;
+import org.balanceservice.ledger.rules.Account;
+import org.balanceservice.ledger.rules.AccountId;
+import org.balanceservice.ledger.rules.Preconditions;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -33,18 +36,12 @@ import org.springframework.web.bind.annotation.RestController;
 /** Reads of accounts. The fast path answers the plain ones before they get here. */
 @RestController
 @Tag(name = "Accounts")
-final class ReadController {
+public record ReadController(ReadPath path) {
   private static final String MAX_STALE =
       "`max-stale=N` accepts, in place of a 503, a value that was known fresh at most N seconds ago.";
 
   /** Describes a batch to OpenAPI. */
   record Batch(List<Account> balances, List<String> missing) {}
-
-  private final ReadPath path;
-
-  ReadController(ReadPath path) {
-    this.path = path;
-  }
 
   @Operation(summary = "Read an account")
   @Parameter(
@@ -57,6 +54,7 @@ final class ReadController {
       content = @Content(schema = @Schema(implementation = AccountView.class)))
   @ApiResponse(responseCode = "304", content = @Content)
   @GetMapping("/balance/{id}")
+  @Endpoint(scope = Scope.READ, lane = Lane.READS)
   CompletableFuture<ResponseEntity<byte[]>> getBalance(
       @PathVariable AccountId id,
       Preconditions conditions,
@@ -82,6 +80,7 @@ final class ReadController {
       responseCode = "200",
       content = @Content(schema = @Schema(implementation = Batch.class)))
   @GetMapping("/balance")
+  @Endpoint(scope = Scope.READ, lane = Lane.READS)
   CompletableFuture<ResponseEntity<byte[]>> getBalances(
       @Parameter(
               style = ParameterStyle.FORM,

@@ -5,10 +5,13 @@ import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.util.List;
 import java.util.UUID;
-import org.balanceservice.account.AccountId;
-import org.balanceservice.account.Problem;
+import org.balanceservice.api.Endpoint;
+import org.balanceservice.api.Lane;
+import org.balanceservice.api.Scope;
 import org.balanceservice.cache.WarmUp;
 import org.balanceservice.cache.WarmUpProgress;
+import org.balanceservice.ledger.rules.AccountId;
+import org.balanceservice.ledger.rules.Problem;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -19,22 +22,15 @@ import org.springframework.web.bind.annotation.ResponseStatus;
 import org.springframework.web.bind.annotation.RestController;
 
 @RestController
-class WarmUpController {
+record WarmUpController(WarmUp warmUp, WarmUpRepository reports) {
   /** Either the ids to load, or how many of the most recently changed accounts. */
   record WarmUpRequest(@Nullable List<String> ids, @Nullable Long recent) {}
-
-  private final WarmUp warmUp;
-  private final WarmUpReports reports;
-
-  WarmUpController(WarmUp warmUp, WarmUpReports reports) {
-    this.reports = reports;
-    this.warmUp = warmUp;
-  }
 
   @Operation(
       summary =
           "Load accounts into this instance's near cache and Redis, with most of their life left")
   @PostMapping("/admin/warm-up")
+  @Endpoint(scope = Scope.ADMIN, lane = Lane.WRITES)
   @ResponseStatus(HttpStatus.ACCEPTED)
   WarmUpProgress startWarmUp(
       @RequestBody WarmUpRequest body, HttpServletRequest request, HttpServletResponse response) {
@@ -45,9 +41,10 @@ class WarmUpController {
 
   @Operation(summary = "The progress of a warm-up on any instance")
   @GetMapping("/admin/warm-up/{job}")
+  @Endpoint(scope = Scope.ADMIN, lane = Lane.READS)
   WarmUpProgress getWarmUp(@PathVariable UUID job) {
     return reports
-        .find(job)
+        .progressOf(job)
         .orElseThrow(
             () ->
                 Problem.NOT_FOUND.because("There is no such warm-up. Progress is kept for a day."));

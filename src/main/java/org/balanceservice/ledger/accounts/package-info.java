@@ -1,4 +1,4 @@
-/** Reads of accounts: their endpoints, and the queries that the cache needs. */
+/** Accounts: their endpoints, and the queries that the cache needs. */
 @NullMarked
 package org.balanceservice.ledger.accounts;
 

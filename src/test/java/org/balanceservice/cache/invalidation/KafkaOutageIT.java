@@ -6,8 +6,8 @@ import static org.balanceservice.cache.redis.Samples.ids;
 
 import java.util.Map;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.balanceservice.feed.Published;
 import org.balanceservice.testing.KafkaBroker;
+import org.balanceservice.testing.Published;
 import org.balanceservice.testing.RedisServer;
 import org.balanceservice.testing.Setup;
 import org.junit.jupiter.api.Test;

@@ -6,7 +6,8 @@ import static org.balanceservice.cache.redis.Samples.ids;
 
 import java.sql.SQLException;
 import java.util.List;
-import org.balanceservice.db.LogReader;
+import org.balanceservice.cache.freshness.Freshness;
+import org.balanceservice.ledger.log.LogReader;
 import org.balanceservice.testing.PostgresServer;
 import org.balanceservice.testing.RedisServer;
 import org.balanceservice.testing.Setup;
@@ -138,12 +139,17 @@ class SweeperIT {
   }
 
   @Test
-  void anIdleSweeperWritesNothing() throws InterruptedException {
+  void anIdleSweeperWritesNothing() {
     cached("idle", 1);
     String version = "select xmin::text::bigint from log_reader where held_until is null";
     long before = eventually().until(() -> database.number(version), number -> true);
 
-    Thread.sleep(2500);
+    Freshness freshness = cache.service().bean(Freshness.class);
+    for (int run = 0; run < 3; run++) {
+      long ticket = freshness.lastLease().ticket();
+      eventually().until(() -> freshness.isHeld() && freshness.lastLease().ticket() > ticket);
+      cache.service().bean(Sweeper.class).sweep();
+    }
 
     assertThat(database.number(version)).isEqualTo(before);
   }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import org.balanceservice.faults.Fleet;
 import org.balanceservice.testing.Api;
 import org.balanceservice.testing.PostgresServer;
 import org.balanceservice.testing.RedisServer;
@@ -13,7 +14,7 @@ import org.balanceservice.testing.Setup;
 import org.balanceservice.testing.TestDatabase;
 import org.balanceservice.testing.Unchecked;
 
-/** Two healthy instances on one PostgreSQL database and one Redis, for a class's tests to share. */
+/** A {@link Fleet} of two in this JVM with a Redis of its own, for a class's tests to share. */
 public record Pair(TestDatabase database, RedisServer redis, ServiceContext a, ServiceContext b)
     implements AutoCloseable {
 
@@ -39,10 +40,7 @@ public record Pair(TestDatabase database, RedisServer redis, ServiceContext a, S
   }
 
   public void awaitHealthy() {
-    for (ServiceContext instance : List.of(a, b)) {
-      instance.awaitHealthy();
-      Waits.until(() -> instance.api().status().required("members").size() == 2);
-    }
+    fleet().awaitHealthy();
   }
 
   /** Accounts that the two have loaded from the database. */
@@ -70,10 +68,12 @@ public record Pair(TestDatabase database, RedisServer redis, ServiceContext a, S
 
   @Override
   public void close() {
-    try (database;
-        redis;
-        a) {
-      b.close();
+    try (redis) {
+      fleet().close();
     }
+  }
+
+  private Fleet fleet() {
+    return new Fleet(database, List.of(a, b));
   }
 }

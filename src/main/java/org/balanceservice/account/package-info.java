@@ -1,5 +1,0 @@
-/** Accounts, commands and the money rules: plain values and pure functions. */
-@NullMarked
-package org.balanceservice.account;
-
-import org.jspecify.annotations.NullMarked;

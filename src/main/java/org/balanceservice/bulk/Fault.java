@@ -1,4 +1,0 @@
-package org.balanceservice.bulk;
-
-/** Why a line of a file can't be imported. Lines count from 1, as an editor shows them. */
-record Fault(long line, String cause) {}

@@ -1,0 +1,224 @@
+package org.balanceservice.ledger.commit;
+
+import com.google.common.base.Suppliers;
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Sets;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.balanceservice.db.Dialect;
+import org.balanceservice.db.RoundTrip;
+import org.balanceservice.db.Transaction;
+import org.balanceservice.ledger.rules.Account;
+import org.balanceservice.ledger.rules.AccountId;
+import org.balanceservice.ledger.rules.Command;
+import org.balanceservice.ledger.rules.Currency;
+import org.balanceservice.ledger.rules.Refusal;
+import org.balanceservice.ledger.rules.Replays;
+import org.balanceservice.ledger.rules.Subject;
+import org.balanceservice.ledger.tables.AccountRow;
+import org.balanceservice.ledger.tables.HistoryRow;
+import org.balanceservice.ledger.tables.HoldRow;
+import org.balanceservice.ledger.tables.LegRow;
+import org.springframework.jdbc.core.RowCallbackHandler;
+
+/** Locks and reads all that some commands name, most often in one round trip. */
+final class BooksReader {
+  private static final String KEY_USES =
+      HistoryRow.SELECT
+          + "unnest(cast(? as varchar array), cast(? as varchar array)) k(account_id, spelling)"
+          + " left join account_history h on h.account_id = k.account_id and h.idempotency_key = k.spelling"
+          + " order by h.version";
+  private static final String ENDINGS =
+      HistoryRow.SELECT
+          + "account_history h where h.hold_id = any(?) and h.kind in ('capture', 'void')";
+
+  private final Transaction transaction;
+  private final List<? extends Command> commands;
+  private final WorkingBooks books;
+
+  private final Map<String, AccountId> accountsOfHolds = new HashMap<>();
+
+  BooksReader(Transaction transaction, List<? extends Command> commands, WorkingBooks books) {
+    this.transaction = transaction;
+    this.commands = commands;
+    this.books = books;
+  }
+
+  /** It never waits for an account that is known to be held. */
+  WorkingBooks read(Locking locking, Set<AccountId> knownHeld) {
+    List<String> toEnd = subjects(subject -> subject.role() == Subject.Role.HOLD_TO_END);
+    findAccountsOfHolds(toEnd);
+    Set<AccountId> ids = new HashSet<>();
+    commands.forEach(command -> ids.addAll(accountsOf(command)));
+    RoundTrip trip = transaction.trip();
+    if (locking.skipsHeld()) {
+      trip.dialect().waitBriefly(trip);
+    }
+    // Every writer waits in the order of ids, so transfers a to b and b to a can't deadlock.
+    lock(trip, Sets.difference(ids, knownHeld), locking);
+    lock(trip, Sets.intersection(ids, knownHeld), Locking.SKIP_HELD);
+    // The rest is read under the locks, so a copy that another instance was writing has committed.
+    readKeys(trip);
+    readCurrencies(trip);
+    readTransfers(trip);
+    readHolds(trip, toEnd);
+    Supplier<Dialect.Stamp> stamp =
+        locking == Locking.NONE
+            ? () -> new Dialect.Stamp(0, Instant.now())
+            : transaction.stamp(trip);
+    trip.run();
+    books.stamp = stamp.get();
+
+    ids.removeIf(id -> books.before.containsKey(id) || books.unreadable.containsKey(id));
+    if (!ids.isEmpty() && locking != Locking.SKIP_HELD_AND_ABSENT) {
+      readAbsent(ids);
+    }
+    return books;
+  }
+
+  /** A hold never changes its account, so that may be looked up before the lock. */
+  private void findAccountsOfHolds(List<String> holds) {
+    if (!holds.isEmpty()) {
+      RowCallbackHandler found =
+          row -> {
+            if (AccountId.isValid(row.getString(2))) {
+              accountsOfHolds.put(row.getString(1), new AccountId(row.getString(2)));
+            }
+          };
+      transaction
+          .trip()
+          .queryAny("select id, account_id from hold where id = any(?)", holds, found)
+          .run();
+    }
+  }
+
+  private List<AccountId> accountsOf(Command command) {
+    Subject subject = command.subject();
+    AccountId ofHold =
+        subject.role() == Subject.Role.HOLD_TO_END ? accountsOfHolds.get(subject.id()) : null;
+    return ofHold == null
+        ? command.accounts()
+        : Stream.concat(Stream.of(ofHold), command.accounts().stream()).toList();
+  }
+
+  private void lock(RoundTrip trip, Set<AccountId> ids, Locking locking) {
+    trip.queryAny(
+        AccountRow.EXISTING + " order by a.id" + locking.clause(trip.dialect()),
+        ids,
+        this::account);
+  }
+
+  /**
+   * An absent account can't be locked. One that is there after all was skipped or has just been
+   * created, and is left for later. One that was created and deleted meanwhile may have used a key.
+   */
+  private void readAbsent(Set<AccountId> ids) {
+    ids.forEach(id -> books.before.put(id, Account.absent(id, 0)));
+    RoundTrip trip = transaction.trip().queryAny(AccountRow.DELETED, ids, this::account);
+    trip.queryAny(
+        "select id from account where id = any(?)",
+        ids,
+        row -> books.before.remove(new AccountId(row.getString(1))));
+    books.keys.clear();
+    readKeys(trip);
+    trip.run();
+  }
+
+  private void account(ResultSet columns) throws SQLException {
+    AccountRow row = new AccountRow(columns);
+    AccountId id = new AccountId(row.id);
+    books.changedAt.put(id, row.changedAt);
+    try {
+      books.before.put(id, row.toAccount());
+    } catch (Refusal unreadable) {
+      books.unreadable.put(id, unreadable);
+    }
+  }
+
+  private void readKeys(RoundTrip trip) {
+    Set<WorkingBooks.Key> keys = new LinkedHashSet<>();
+    for (Command command : commands) {
+      for (String spelling : Replays.spellings(command.memo().key())) {
+        accountsOf(command).forEach(id -> keys.add(new WorkingBooks.Key(id, spelling)));
+      }
+    }
+    if (!keys.isEmpty()) {
+      trip.query(
+          KEY_USES,
+          this::keyUse,
+          keys.stream().map(key -> key.account().value()).toArray(String[]::new),
+          keys.stream().map(WorkingBooks.Key::text).toArray(String[]::new));
+    }
+  }
+
+  private void keyUse(ResultSet columns) throws SQLException {
+    if (columns.getString("account_id") != null) {
+      HistoryRow row = HistoryRow.of(columns);
+      var key =
+          new WorkingBooks.Key(
+              new AccountId(row.accountId), Objects.requireNonNull(row.idempotencyKey));
+      books.keys.computeIfAbsent(key, first -> new ArrayList<>()).add(row::toPastLine);
+    }
+  }
+
+  /** One that commits between the two statements has no legs, and so counts as not there yet. */
+  private void readTransfers(RoundTrip trip) {
+    List<String> ids = subjects(Subject::isTransfer);
+    ListMultimap<String, LegRow> legs = ArrayListMultimap.create();
+    ListMultimap<String, HistoryRow> lines = ArrayListMultimap.create();
+    trip.queryAny(
+        LegRow.OF_TRANSFERS,
+        ids,
+        row -> {
+          String id = row.getString("transfer_id");
+          legs.put(id, LegRow.MAPPER.mapRow(row, 0));
+          books.transfersBefore.put(id, () -> LegRow.toTransfer(legs.get(id), lines.get(id)));
+        });
+    trip.queryAny(
+        HistoryRow.SELECT + "account_history h where h.transfer_id = any(?)",
+        ids,
+        row -> lines.put(row.getString("transfer_id"), HistoryRow.of(row)));
+  }
+
+  private void readHolds(RoundTrip trip, List<String> toEnd) {
+    trip.queryAny(
+        HoldRow.SELECT_WHERE + "h.id = any(?)",
+        subjects(Subject::isHold),
+        row ->
+            books.holdsBefore.put(
+                row.getString("id"), Suppliers.memoize(HoldRow.MAPPER.mapRow(row, 0)::toHold)));
+    trip.queryAny(
+        ENDINGS,
+        toEnd,
+        row -> books.endings.put(row.getString("hold_id"), HistoryRow.of(row)::toPastLine));
+  }
+
+  private void readCurrencies(RoundTrip trip) {
+    trip.queryAny(
+        "select code, decimals from currency where code = any(?)",
+        commands.stream()
+            .filter(command -> command.currency() != null || command.opens())
+            .map(command -> Objects.requireNonNullElse(command.currency(), books.defaultCurrency))
+            .distinct()
+            .toList(),
+        row ->
+            books.currencies.put(row.getString(1), new Currency(row.getString(1), row.getInt(2))));
+  }
+
+  private List<String> subjects(Predicate<Subject> which) {
+    return commands.stream().map(Command::subject).filter(which).map(Subject::id).toList();
+  }
+}

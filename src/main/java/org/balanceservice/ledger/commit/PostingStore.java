@@ -1,0 +1,104 @@
+package org.balanceservice.ledger.commit;
+
+import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.balanceservice.db.Damage;
+import org.balanceservice.db.RoundTrip;
+import org.balanceservice.db.SetStatement;
+import org.balanceservice.db.StoredFunds;
+import org.balanceservice.db.Transaction;
+import org.balanceservice.ledger.rules.Account;
+import org.balanceservice.ledger.rules.AccountId;
+import org.balanceservice.ledger.rules.Command;
+import org.balanceservice.ledger.tables.AccountRow;
+import org.balanceservice.ledger.tables.HistoryRow;
+import org.balanceservice.ledger.tables.HoldRow;
+import org.balanceservice.ledger.tables.LegRow;
+import org.balanceservice.settings.BalanceSettings;
+import org.springframework.stereotype.Component;
+
+/**
+ * The one place where postings are stored, for the API and the import: {@link #open} the books,
+ * apply commands to them, and {@link #store} them. A transaction may do that many times.
+ */
+@Component
+public record PostingStore(BalanceSettings settings) {
+  /** For bulk work, which may take its time. */
+  public WorkingBooks open(
+      Transaction transaction, List<? extends Command> commands, Locking locking) {
+    var books = new WorkingBooks(settings.defaultCurrency(), DueHolds.all(dueHolds(transaction)));
+    return new BooksReader(transaction, commands, books).read(locking, Set.of());
+  }
+
+  WorkingBooks openForAGroup(
+      Transaction transaction, List<Command> commands, Locking locking, Set<AccountId> knownHeld) {
+    var books =
+        new WorkingBooks(settings.defaultCurrency(), DueHolds.forAGroup(dueHolds(transaction)));
+    return new BooksReader(transaction, commands, books).read(locking, knownHeld);
+  }
+
+  /** Adds the statements. A creation that raced with another fails on a key when they run. */
+  public RoundTrip store(RoundTrip trip, WorkingBooks books) {
+    storeAccounts(trip, books);
+    HistoryRow.insert(trip, books.lines, books.stamp.position());
+    LegRow.insert(trip, books.newTransfers);
+    Predicate<String> wasThere = books.holdsBefore::containsKey;
+    HoldRow.endings(trip, Maps.filterKeys(books.holdsAfter, wasThere::test).values()).update();
+    HoldRow.insert(trip, Maps.filterKeys(books.holdsAfter, id -> !wasThere.test(id)).values());
+    return trip;
+  }
+
+  private static void storeAccounts(RoundTrip trip, WorkingBooks books) {
+    List<Account> created = new ArrayList<>();
+    List<Account> updated = new ArrayList<>();
+    List<Account> deleted = new ArrayList<>();
+    Predicate<Account> existed =
+        account -> Objects.requireNonNull(books.before.get(account.id())).exists();
+    for (Account account : books.after.values()) {
+      (!account.exists() ? deleted : existed.test(account) ? updated : created).add(account);
+    }
+    StoredFunds.addTo(versions(trip, "account", created, books), Account::requireFunds).insert();
+    StoredFunds.addTo(versions(trip, "account", updated, books), Account::requireFunds).update();
+    // An account that this group both created and deleted has no row, and another's must stay.
+    new SetStatement<>(trip, "account", deleted.stream().filter(existed).toList())
+        .text("id", Account::id)
+        .delete();
+    trip.queryAny(
+        "delete from tombstone where id = any(?)",
+        Lists.transform(deleted, Account::id),
+        row -> {});
+    versions(trip, "tombstone", deleted, books).insert();
+  }
+
+  private static SetStatement<Account> versions(
+      RoundTrip trip, String table, List<Account> accounts, WorkingBooks books) {
+    return AccountRow.versions(
+        new SetStatement<>(trip, table, accounts),
+        books.stamp.position(),
+        account -> Objects.requireNonNull(books.changedAt.get(account.id())));
+  }
+
+  /** A damaged hold is left out, since it can't be released. */
+  private static DueHolds.Source dueHolds(Transaction transaction) {
+    return (account, now, limit) -> {
+      List<HoldRow> rows =
+          transaction
+              .trip()
+              .list(
+                  HoldRow.SELECT_WHERE
+                      + "h.account_id = ? and h.state = 'open' and h.expires_at <= ?"
+                      + " order by h.account_id, h.state, h.expires_at limit ?",
+                  HoldRow.MAPPER,
+                  account.value(),
+                  now.atOffset(ZoneOffset.UTC),
+                  limit);
+      return Damage.leftOut(rows, HoldRow::toHold, damaged -> {});
+    };
+  }
+}

@@ -1,0 +1,165 @@
+package org.balanceservice.ledger.history;
+
+import io.swagger.v3.oas.annotations.media.Schema;
+import java.math.BigDecimal;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Timestamp;
+import java.time.OffsetDateTime;
+import java.util.ArrayList;
+import java.util.List;
+import org.balanceservice.cache.freshness.Freshness;
+import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.simple.JdbcClient;
+import org.springframework.stereotype.Component;
+import org.springframework.transaction.annotation.Isolation;
+import org.springframework.transaction.annotation.Transactional;
+
+/**
+ * Checks the books against themselves. The database does the work, in one pass over a table for
+ * each check, and only faults come back. Inner queries name only the columns of the index that they
+ * are meant to use, since any other could make a check quadratic on a busy account.
+ */
+@Component
+class Audit {
+  /** Each check reports at most so many. */
+  private static final int MAX_FAULTS = 20;
+
+  /** Something that does not add up. */
+  @Schema(name = "AuditFault")
+  record Fault(
+      @Schema(allowableValues = {"account", "hold", "transfer"}) String subject,
+      String id,
+      String detail) {}
+
+  /** The query's first column is the subject's id, and its columns fill in the sentence. */
+  private record Check(String subject, String sentence, String query) {}
+
+  private static final List<Check> CHECKS =
+      List.of(
+          new Check(
+              "account",
+              "Account %s has a balance of %s at version %s, but its history sums to %s in %s lines, up to version %s.",
+              """
+              select h.account_id, coalesce(a.balance, 0), coalesce(a.version, t.version, 0),
+                     h.total, h.lines, h.newest
+              from (select account_id, sum(amount) as total, count(*) as lines, max(version) as newest
+                    from account_history group by account_id) h
+              left join account a on a.id = h.account_id
+              left join tombstone t on t.id = h.account_id
+              where h.total <> coalesce(a.balance, 0) or h.lines <> h.newest
+                 or h.newest <> coalesce(a.version, t.version, 0)"""),
+          new Check(
+              "account",
+              "Account %s is not as version %s of its history left it, or that line is missing.",
+              """
+              select a.id, a.version from account a
+              left join account_history h on h.account_id = a.id and h.version = a.version
+              where h.version is null or h.balance <> a.balance or h.currency <> a.currency
+                 or h.held <> a.held or h.credit_limit <> a.credit_limit or h.frozen <> a.frozen"""),
+          // An account's time never goes back, and a transfer has one time for all its accounts. So
+          // a date from a clock that ran ahead spreads with each payment until that date has come.
+          new Check(
+              "account",
+              "Account %s has changes that are dated in the future, from version %s on and up to %s. The database's clock was ahead, or is now behind.",
+              """
+              select account_id, min(version), max(changed_at) from account_history
+              where changed_at > current_timestamp + interval '%d' second group by account_id"""
+                  .formatted(PastTimes.TOLERANCE.toSeconds())),
+          new Check(
+              "account",
+              "Account %s is in %s, which is not a known currency or has fewer decimals than its amounts.",
+              """
+              select a.id, a.currency from account a left join currency c on c.code = a.currency
+              where c.code is null or a.balance <> round(a.balance, c.decimals)
+                 or a.held <> round(a.held, c.decimals)
+                 or a.credit_limit <> round(a.credit_limit, c.decimals)"""),
+          new Check(
+              "account",
+              "Account %s has %s held, but its open holds sum to %s.",
+              """
+              select id, held, reserved from (
+                select a.id, a.held, (select coalesce(sum(o.amount), 0) from hold o
+                                      where o.account_id = a.id and o.state = 'open') as reserved
+                from account a) r
+              where held <> reserved"""),
+          new Check(
+              "hold",
+              "Hold %s is open on account %s, which does not exist in %s.",
+              """
+              select o.id, o.account_id, o.currency from hold o left join account a on a.id = o.account_id
+              where o.state = 'open' and (a.id is null or a.currency <> o.currency)"""),
+          new Check(
+              "hold",
+              "Hold %s is missing, or does not match its line of kind %s, version %s of account %s.",
+              """
+              select h.hold_id, h.kind, h.version, h.account_id
+              from account_history h left join hold o on o.id = h.hold_id
+              where h.hold_id is not null and not coalesce(case h.kind
+                when 'hold' then o.account_id = h.account_id
+                when 'capture' then o.state = 'captured' and o.captured = abs(h.amount)
+                when 'void' then o.state = 'voided'
+                when 'expire' then o.state = 'expired' end, false)"""),
+          // If each line is the net of its legs and each leg has its lines, a transfer sums to
+          // zero.
+          new Check(
+              "transfer",
+              "Transfer %s does not add up: its legs do not give the %s that it moved on account %s.",
+              """
+              select h.transfer_id, h.amount, h.account_id from account_history h
+              where h.transfer_id is not null and h.amount is distinct from (
+                select sum(case when l.currency <> h.currency then null
+                                when l.to_account = h.account_id then l.amount
+                                when l.from_account = h.account_id then -l.amount end)
+                from transfer_leg l where l.transfer_id = h.transfer_id)"""),
+          new Check(
+              "transfer",
+              "Transfer %s does not add up: leg %s lacks its line of history on account %s or %s.",
+              """
+              select l.transfer_id, l.leg, l.from_account, l.to_account from transfer_leg l
+              where 2 <> (
+                select count(case when h.currency = l.currency
+                                   and h.account_id in (l.from_account, l.to_account) then 1 end)
+                from account_history h where h.transfer_id = l.transfer_id)"""));
+
+  private final JdbcClient sql;
+  private final Freshness freshness;
+
+  Audit(JdbcClient sql, Freshness freshness) {
+    this.sql = sql;
+    this.freshness = freshness;
+  }
+
+  @Transactional(readOnly = true, isolation = Isolation.REPEATABLE_READ)
+  List<Fault> faults() {
+    List<Fault> faults = new ArrayList<>();
+    for (Check check : CHECKS) {
+      freshness.checkRunning();
+      faults.addAll(
+          sql.sql(check.query + " order by 1 limit " + MAX_FAULTS)
+              .query((row, n) -> fault(check, row))
+              .list());
+    }
+    return faults;
+  }
+
+  private static Fault fault(Check check, ResultSet row) throws SQLException {
+    Object[] values = new Object[row.getMetaData().getColumnCount()];
+    for (int i = 0; i < values.length; i++) {
+      values[i] = shown(row.getObject(i + 1));
+    }
+    return new Fault(check.subject, row.getString(1), check.sentence.formatted(values));
+  }
+
+  /** Amounts and times as history shows them. The two drivers give a time in different types. */
+  private static @Nullable Object shown(@Nullable Object value) {
+    if (value instanceof BigDecimal amount) {
+      return StoredAmount.text(amount, null);
+    } else if (value instanceof Timestamp time) {
+      return time.toInstant();
+    } else if (value instanceof OffsetDateTime time) {
+      return time.toInstant();
+    }
+    return value;
+  }
+}
