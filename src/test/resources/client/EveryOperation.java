@@ -15,10 +15,13 @@ import org.openapitools.client.model.Hold;
 import org.openapitools.client.model.HoldCapture;
 import org.openapitools.client.model.NewAccount;
 import org.openapitools.client.model.NewBalance;
+import org.openapitools.client.model.NewBatch;
 import org.openapitools.client.model.NewCurrency;
 import org.openapitools.client.model.NewHold;
 import org.openapitools.client.model.NewLeg;
 import org.openapitools.client.model.NewTransfer;
+import org.openapitools.client.model.Operation;
+import org.openapitools.client.model.OperationRelease;
 import org.openapitools.client.model.Terms;
 import org.openapitools.client.model.WarmUpRequest;
 
@@ -66,6 +69,10 @@ public class EveryOperation {
     HoldCapture part = new HoldCapture().amount("4").to(SHOP);
     assertThat(api.captureHold("client-1", "captured", part).getCaptured()).isEqualTo("4.00");
     api.voidHold("client-2", null, null);
+    var again = new Operation()._void(new OperationRelease().holdId("client-2"));
+    assertThat(api.applyBatch(new NewBatch().addOperationsItem(again)).getResults())
+        .singleElement()
+        .matches(result -> result.getStatus() == 200 && result.getReplayed());
     assertThat(api.getHold("client-2").getState()).isEqualTo(Hold.StateEnum.VOIDED);
   }
 

@@ -27,7 +27,7 @@ class ArchitectureTest {
   private static final List<List<String>> LAYERS =
       List.of(
           List.of("web", "ops"),
-          List.of("ledger.bulk", "ledger.feed"),
+          List.of("ledger.batches", "ledger.bulk", "ledger.feed"),
           List.of(
               "ledger.accounts",
               "ledger.transfers",

@@ -10,6 +10,7 @@ import java.lang.annotation.Target;
 @Retention(RetentionPolicy.RUNTIME)
 public @interface Endpoint {
   int USUAL_BODY = 1 << 20;
+  int LARGEST_BODY = 4 << 20;
 
   /** The method reads the body itself, and bounds it. */
   int STREAMED = -1;

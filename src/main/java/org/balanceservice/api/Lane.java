@@ -4,6 +4,7 @@ package org.balanceservice.api;
 public enum Lane {
   READS,
   WRITES,
+  BATCHES,
   /** A long answer holds its thread for as long as the caller takes to read it. */
   LISTS,
   /** The files of the console and the API page, which anyone may ask for. */

@@ -2,7 +2,6 @@ package org.balanceservice.api;
 
 import java.util.LinkedHashMap;
 import java.util.Map;
-import org.balanceservice.ledger.rules.Problem;
 import org.balanceservice.ledger.rules.Refusal;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
@@ -19,7 +18,7 @@ public final class ProblemDocument {
 
   /** The whole answer, with any further members in its body. */
   public static ResponseEntity<byte[]> entity(Refusal refusal, Map<String, ?> members) {
-    int status = refusal.problem().status();
+    int status = refusal.status();
     return ResponseEntity.status(status)
         .contentType(MediaType.APPLICATION_PROBLEM_JSON)
         .headers(headers -> headersFor(status).forEach(headers::set))
@@ -36,12 +35,12 @@ public final class ProblemDocument {
   }
 
   private static byte[] json(Refusal refusal, Map<String, ?> members) {
-    Problem problem = refusal.problem();
+
     Map<String, Object> document = new LinkedHashMap<>();
     document.put("type", "about:blank");
-    document.put("title", HttpStatus.valueOf(problem.status()).getReasonPhrase());
-    document.put("status", problem.status());
-    document.put("code", problem.code());
+    document.put("title", HttpStatus.valueOf(refusal.status()).getReasonPhrase());
+    document.put("status", refusal.status());
+    document.put("code", refusal.problem().code());
     document.put("detail", refusal.detail());
     document.putAll(refusal.facts());
     document.putAll(members);

@@ -14,11 +14,6 @@ public enum Scope {
     return compareTo(other) >= 0;
   }
 
-  /** Whether the endpoints that need just this scope are the ones that take commands. */
-  public boolean changesMoney() {
-    return this == ADJUST || this == WRITE;
-  }
-
   public String label() {
     return name().toLowerCase(Locale.ROOT);
   }

@@ -71,6 +71,11 @@ public interface Dialect {
 
   FleetLog fleetLog();
 
+  /** The most keys that one statement should look up. */
+  default int maxKeys() {
+    return Integer.MAX_VALUE;
+  }
+
   /** The type to which an amount can be cast without rounding. */
   String amountType();
 

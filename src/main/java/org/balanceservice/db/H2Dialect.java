@@ -109,6 +109,12 @@ final class H2Dialect implements Dialect {
     return Objects.requireNonNull(log);
   }
 
+  /** H2 compares each row that it finds with every key, so more are slower. */
+  @Override
+  public int maxKeys() {
+    return 100;
+  }
+
   @Override
   public String amountType() {
     return "numeric(38, 18)";

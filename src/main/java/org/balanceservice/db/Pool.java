@@ -10,8 +10,8 @@ import java.util.Locale;
 public enum Pool {
   /** Every read for a client, the gate and warm-up. Its size is {@code max-loads}. */
   LOADS(0, Duration.ofSeconds(3), Duration.ofSeconds(2)),
-  /** Groups of writes. A group that meets a held row soon goes on without it. */
-  WRITES(1, Duration.ofSeconds(3), Duration.ofMillis(50)),
+  /** Groups of writes. One waits out another instance's slice of a batch, and no longer lock. */
+  WRITES(1, Duration.ofSeconds(3), Duration.ofMillis(200)),
   HEARTBEAT(1, Duration.ofSeconds(2), Duration.ofSeconds(1)),
   /** Work that is safe to lose and to repeat, and so does not wait for the disk. */
   BACKGROUND(2, Duration.ofSeconds(4), Duration.ofSeconds(1)),

@@ -38,10 +38,13 @@ public final class RoundTrip {
     return this;
   }
 
-  /** Adds a statement whose one parameter is the keys as an array, unless there are none. */
+  /** Adds a statement whose one parameter is an array of keys, as often as these take, in order. */
   public RoundTrip queryAny(String sql, Collection<?> keys, RowCallbackHandler rows) {
-    Object array = keys.stream().map(Object::toString).toArray(String[]::new);
-    return keys.isEmpty() ? this : query(sql, rows, array);
+    List<String> sorted = keys.stream().map(Object::toString).sorted().toList();
+    for (List<String> some : Lists.partition(sorted, dialect.maxKeys())) {
+      query(sql, rows, (Object) some.toArray(String[]::new));
+    }
+    return this;
   }
 
   public RoundTrip update(String sql, @Nullable Object... parameters) {

@@ -39,6 +39,16 @@ public enum SqlFailure {
         : ofState(cause.getSQLState(), isRaised(cause));
   }
 
+  /** Whether it is a duplicate primary key. No repeat gets past an operator's unique constraint. */
+  public static boolean isLostRace(Throwable failure) {
+    SQLException cause = cause(failure);
+    String message = cause == null ? "" : String.valueOf(cause.getMessage());
+    // As PostgreSQL and H2 name such an index.
+    return cause != null
+        && "23505".equals(cause.getSQLState())
+        && (message.contains("_pkey") || message.contains("PRIMARY_KEY"));
+  }
+
   static @Nullable SQLException cause(Throwable failure) {
     return Iterables.getFirst(
         Iterables.filter(Throwables.getCausalChain(failure), SQLException.class), null);

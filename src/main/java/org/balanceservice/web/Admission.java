@@ -26,7 +26,17 @@ final class Admission extends QoSHandler {
   private static final Duration MAX_WAIT = Duration.ofSeconds(1);
 
   private static final Map<Lane, Integer> PLACES =
-      Map.of(Lane.WRITES, MAX_INSIDE, Lane.READS, MAX_INSIDE, Lane.LISTS, 64, Lane.PAGES, 32);
+      Map.of(
+          Lane.WRITES,
+          MAX_INSIDE,
+          Lane.READS,
+          MAX_INSIDE,
+          Lane.BATCHES,
+          MAX_INSIDE / 4,
+          Lane.LISTS,
+          64,
+          Lane.PAGES,
+          32);
 
   private final Predicate<Request> applies;
 

@@ -107,7 +107,7 @@ final class ApiDescription implements OpenApiCustomizer, OperationCustomizer {
     if (operation.getTags() == null) {
       operation.addTagsItem("Administration");
     }
-    boolean movesMoney = scope.changesMoney();
+    boolean movesMoney = Endpoints.takesACommand(method);
     boolean cached = method.getBeanType() == ReadController.class;
     boolean hasTag =
         Stream.of(method.getMethodParameters())
@@ -165,6 +165,8 @@ final class ApiDescription implements OpenApiCustomizer, OperationCustomizer {
         .addProperty("detail", of("string").description("The cause, for people."))
         .addProperty("accountId", of("string").description("The account that stands in the way."))
         .addProperty("leg", of("integer").description("The leg of a transfer, counted from 1."))
+        .addProperty(
+            "index", of("integer").description("The operation of an atomic batch, from 0."))
         .addProperty("available", of("string").description("What the account has available."))
         .addProperty("faults", of("array").items(fault).description("An import's first faults."))
         .addProperty("faultCount", of("integer"));

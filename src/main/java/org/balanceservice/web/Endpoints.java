@@ -12,6 +12,7 @@ import java.util.Set;
 import java.util.function.Supplier;
 import org.balanceservice.api.Endpoint;
 import org.balanceservice.api.Scope;
+import org.balanceservice.api.Sender;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.annotation.Qualifier;
@@ -74,6 +75,11 @@ final class Endpoints {
   static Scope scopeOf(HandlerMethod method) {
     Endpoint declared = method.getMethodAnnotation(Endpoint.class);
     return declared == null ? Scope.ADMIN : declared.scope();
+  }
+
+  /** Whether the method takes one command, and so an idempotency key. */
+  static boolean takesACommand(HandlerMethod method) {
+    return List.of(method.getMethod().getParameterTypes()).contains(Sender.class);
   }
 
   private @Nullable Route find(String method, PathContainer path) {

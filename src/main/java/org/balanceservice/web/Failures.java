@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.concurrent.CompletionException;
 import java.util.function.BiConsumer;
 import java.util.regex.Pattern;
+import org.balanceservice.api.BodyFaults;
 import org.balanceservice.api.ProblemDocument;
 import org.balanceservice.db.Outage;
 import org.balanceservice.ledger.rules.Problem;
@@ -30,6 +31,7 @@ import org.springframework.web.bind.annotation.RestControllerAdvice;
 import org.springframework.web.context.request.async.AsyncRequestNotUsableException;
 import org.springframework.web.method.annotation.MethodArgumentTypeMismatchException;
 import tools.jackson.core.JacksonException;
+import tools.jackson.databind.json.JsonMapper;
 
 /**
  * Turns whatever went wrong into a problem document. No stack trace ever reaches a caller. Spring's
@@ -74,7 +76,7 @@ final class Failures {
     }
     Refusal refusal = refusalFor(failure, request);
     byte[] body = document(refusal, response::setHeader);
-    response.setStatus(refusal.problem().status());
+    response.setStatus(refusal.status());
     response.setContentLength(body.length);
     response.getOutputStream().write(body);
   }
@@ -82,7 +84,7 @@ final class Failures {
   /** For a request that has not reached the servlets. */
   void send(Refusal refusal, Response response, Callback callback) {
     byte[] body = document(refusal, response.getHeaders()::put);
-    response.setStatus(refusal.problem().status());
+    response.setStatus(refusal.status());
     response.write(true, ByteBuffer.wrap(body), callback);
   }
 
@@ -123,14 +125,15 @@ final class Failures {
     }
     headers.accept("Content-Type", "application/problem+json");
     headers.accept("Cache-Control", MvcConfiguration.CACHE_CONTROL);
-    ProblemDocument.headersFor(refusal.problem().status()).forEach(headers);
+    ProblemDocument.headersFor(refusal.status()).forEach(headers);
     return ProblemDocument.json(refusal);
   }
 
   private Refusal refusalFor(Throwable failure, HttpServletRequest request) {
     if (failure instanceof HttpMessageNotReadableException
         && failure.getCause() instanceof JacksonException json) {
-      return BodyFaults.refusalFor(json, WholeBodies.bodyOf(request));
+      return BodyFaults.refusalFor(
+          json, () -> JsonMapper.shared().readTree(WholeBodies.bodyOf(request)));
     }
     for (Throwable cause : Throwables.getCausalChain(failure)) {
       if (cause instanceof Refusal refusal) {

@@ -47,7 +47,7 @@ final class Latencies implements HandlerInterceptor {
       HandlerMethod method = (HandlerMethod) handler;
       long began = ServletContextRequest.getServletContextRequest(request).getBeginNanoTime();
       long nanos = System.nanoTime() - began;
-      if (Endpoints.scopeOf(method).changesMoney()) {
+      if (Endpoints.takesACommand(method)) {
         writes.record(nanos, TimeUnit.NANOSECONDS);
       } else if (method.getBeanType() == ReadController.class) {
         read(nanos);

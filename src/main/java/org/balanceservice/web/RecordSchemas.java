@@ -1,6 +1,5 @@
 package org.balanceservice.web;
 
-import com.fasterxml.jackson.annotation.JsonProperty;
 import com.google.common.collect.Sets;
 import io.swagger.v3.core.converter.AnnotatedType;
 import io.swagger.v3.core.converter.ModelConverter;
@@ -13,6 +12,7 @@ import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import org.balanceservice.api.BodyFaults;
 import org.jspecify.annotations.Nullable;
 import org.springframework.stereotype.Component;
 import org.springframework.web.bind.annotation.RestController;
@@ -50,9 +50,7 @@ final class RecordSchemas implements ModelConverter {
   }
 
   private static void mark(Schema model, RecordComponent component) {
-    JsonProperty renamed = component.getAccessor().getAnnotation(JsonProperty.class);
-    String name =
-        renamed == null || renamed.value().isEmpty() ? component.getName() : renamed.value();
+    String name = BodyFaults.nameOf(component);
     if (!(model.getProperties().get(name) instanceof Schema property)) {
       return;
     }

@@ -31,7 +31,7 @@ import org.springframework.web.servlet.HandlerInterceptor;
  * not declare is refused here, so a new endpoint can't ignore one.
  */
 final class RequestHeaders implements HandlerMethodArgumentResolver, HandlerInterceptor {
-  private static final Pattern KEY = Pattern.compile("[ -~]{1,255}");
+
   private static final Pattern QUOTED = Pattern.compile("\"((?:[^\"\\\\]|\\\\[\"\\\\])*+)\"");
 
   @Override
@@ -110,7 +110,7 @@ final class RequestHeaders implements HandlerMethodArgumentResolver, HandlerInte
     }
     Matcher quoted = QUOTED.matcher(sent.get(0));
     String key = quoted.matches() ? quoted.group(1).replaceAll("\\\\(.)", "$1") : sent.get(0);
-    if (sent.size() > 1 || !KEY.matcher(key).matches()) {
+    if (sent.size() > 1 || !Sender.isKey(key)) {
       throw Problem.INVALID_HEADER.because(
           "Send one Idempotency-Key, of 1 to 255 printable ASCII characters.");
     }

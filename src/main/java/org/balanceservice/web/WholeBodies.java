@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.concurrent.Semaphore;
 import org.balanceservice.api.Endpoint;
+import org.balanceservice.api.Lane;
 import org.balanceservice.ledger.rules.Problem;
 import org.balanceservice.ledger.rules.Refusal;
 import org.eclipse.jetty.http.HttpField;
@@ -28,16 +29,17 @@ import org.eclipse.jetty.util.Callback;
 final class WholeBodies extends Handler.Wrapper {
   private static final String ARRIVED = WholeBodies.class.getName();
 
-  private static final int MAX_BYTES = Endpoint.USUAL_BODY;
+  private static final long HEAP = Runtime.getRuntime().maxMemory();
 
   /** The limit on connections covers this much, so large bodies can't crowd out usual ones. */
   private static final int FREE_BYTES = 16 << 10;
 
   private static final HttpField JSON = MimeTypes.Type.APPLICATION_JSON.getContentTypeField();
 
-  /** One permit for each body that is larger. Parsed, it takes a few times its size. */
-  private final Semaphore largeBodies =
-      new Semaphore((int) Math.max(1, Runtime.getRuntime().maxMemory() / (32L * MAX_BYTES)));
+  /** Room for the bodies that are larger, in KiB. Parsed, a body takes a few times its size. */
+  private final Semaphore largeBodies = room(HEAP / 32);
+
+  private final Semaphore largeBatches = room(HEAP / 64);
 
   private final Routes routes;
   private final Failures failures;
@@ -74,6 +76,7 @@ final class WholeBodies extends Handler.Wrapper {
     private final Response response;
     private final Callback callback;
     private final HttpFields headers;
+    private final Routes.Limits limits;
     private ByteArrayOutputStream received = new ByteArrayOutputStream(64);
     private boolean large;
     private Content.Chunk unread = Content.Chunk.EOF;
@@ -82,6 +85,7 @@ final class WholeBodies extends Handler.Wrapper {
       super(request);
       this.response = response;
       this.callback = callback;
+      limits = routes.of(request);
       HttpFields sent = request.getHeaders();
       this.headers =
           JSON.getValue().equals(sent.get(HttpHeader.CONTENT_TYPE))
@@ -91,7 +95,7 @@ final class WholeBodies extends Handler.Wrapper {
 
     void receive() {
       try {
-        if (getLength() > MAX_BYTES) {
+        if (getLength() > limits.maxBodyBytes()) {
           throw tooLarge();
         }
         for (Content.Chunk chunk = super.read(); chunk != null; chunk = super.read()) {
@@ -126,19 +130,30 @@ final class WholeBodies extends Handler.Wrapper {
         int size = received.size() + chunk.remaining();
         if (Content.Chunk.isFailure(chunk)) {
           throw Problem.MALFORMED_REQUEST.because("The body did not arrive whole.");
-        } else if (size > MAX_BYTES) {
+        } else if (size > limits.maxBodyBytes()) {
           throw tooLarge();
         } else if (size > FREE_BYTES && !large) {
-          if (!largeBodies.tryAcquire()) {
-            throw Problem.OVERLOADED.because("Too many large bodies are arriving at once.");
-          }
-          large = true;
-          Request.addCompletionListener(getWrapped(), failure -> largeBodies.release());
+          takeRoom();
         }
         BufferUtil.writeTo(chunk.getByteBuffer(), received);
       } finally {
         chunk.release();
       }
+    }
+
+    private void takeRoom() {
+      Semaphore room = limits.lane() == Lane.BATCHES ? largeBatches : largeBodies;
+      int kibibytes = (int) (getLength() > 0 ? getLength() : limits.maxBodyBytes()) >> 10;
+      if (!room.tryAcquire(kibibytes)) {
+        throw Problem.OVERLOADED.because("Too many large bodies are arriving at once.");
+      }
+      large = true;
+      Request.addCompletionListener(getWrapped(), failure -> room.release(kibibytes));
+    }
+
+    private Refusal tooLarge() {
+      return Problem.TOO_LARGE.because(
+          "A JSON body may be %d MiB at most here.".formatted(limits.maxBodyBytes() >> 20));
     }
 
     @Override
@@ -159,7 +174,8 @@ final class WholeBodies extends Handler.Wrapper {
     }
   }
 
-  private static Refusal tooLarge() {
-    return Problem.TOO_LARGE.because("A JSON body may be 1 MiB at most.");
+  /** The largest body fits in any heap. */
+  private static Semaphore room(long bytes) {
+    return new Semaphore((int) (Math.max(bytes, Endpoint.LARGEST_BODY) >> 10));
   }
 }

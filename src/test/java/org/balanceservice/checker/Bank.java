@@ -58,14 +58,28 @@ final class Bank {
   }
 
   boolean transfer(Caller caller) {
-    return transfer(caller, 1 + caller.random().nextInt(MOST_LEGS), 0);
+    return send(caller, transfer(caller, 1 + caller.random().nextInt(MOST_LEGS), 0));
   }
 
   boolean overdraft(Caller caller) {
-    return !transfer(caller, 1, TOTAL_CENTS);
+    return !send(caller, transfer(caller, 1, TOTAL_CENTS));
   }
 
-  private boolean transfer(Caller caller, int legCount, long extraCents) {
+  /** The capture can succeed only if the operations keep their order. */
+  boolean operations(Caller caller, boolean atomic) {
+    var hold = new Hold(newName(), caller.anyOf(ids), someCents(caller));
+    List<Message> operations =
+        List.of(
+            transfer(caller, 1, 0),
+            placing(caller, hold),
+            transfer(caller, 2, 0),
+            capture(caller, hold));
+    boolean applied = caller.insist(client -> client.write(operations, atomic), operations);
+    caller.readBack(hold.account);
+    return applied;
+  }
+
+  private Message transfer(Caller caller, int legCount, long extraCents) {
     var legs = new StringJoiner(",", "{\"legs\":[", "]}");
     var net = new LinkedHashMap<String, Long>();
     for (int i = 0; i < legCount; i++) {
@@ -83,17 +97,12 @@ final class Bank {
     String id = newName();
     Request request = history.request(new Cause(Kind.TRANSFER, id), effects);
     Function<String, List<Seen>> receipt = json -> Bodies.balances(parties, json);
-    return send(
-        caller, new Message(request, "PUT", "/transfers/" + id, "", legs.toString(), receipt));
+    return new Message(request, "PUT", "/transfers/" + id, "", legs.toString(), receipt);
   }
 
   boolean hold(Caller caller) {
     var hold = new Hold(newName(), caller.anyOf(ids), someCents(caller));
-    String json =
-        "{\"accountId\":\"%s\",\"amount\":\"%s\",\"expiresInSeconds\":%d}"
-            .formatted(hold.account, amount(hold.cents), 1 + caller.random().nextInt(3));
-    boolean placed =
-        onHold(caller, Kind.HOLD, hold, "", json, new Adds(hold.account, 0, hold.cents));
+    boolean placed = send(caller, placing(caller, hold));
     if (placed) {
       toCapture.push(hold);
       toVoid.push(hold);
@@ -101,30 +110,37 @@ final class Bank {
     return placed;
   }
 
+  private Message placing(Caller caller, Hold hold) {
+    String json =
+        "{\"accountId\":\"%s\",\"amount\":\"%s\",\"expiresInSeconds\":%d}"
+            .formatted(hold.account, amount(hold.cents), 1 + caller.random().nextInt(3));
+    return onHold(Kind.HOLD, hold, "", json, new Adds(hold.account, 0, hold.cents));
+  }
+
   boolean capture(Caller caller) {
     Hold hold = toCapture.poll();
-    if (hold == null) {
-      return false;
-    }
+    return hold != null && send(caller, capture(caller, hold));
+  }
+
+  private Message capture(Caller caller, Hold hold) {
     long cents = 1 + caller.random().nextLong(hold.cents);
     String to = otherThan(hold.account, caller);
     String json = "{\"amount\":\"%s\",\"to\":\"%s\"}".formatted(amount(cents), to);
     var debit = new Adds(hold.account, -cents, -hold.cents);
-    return onHold(caller, Kind.CAPTURE, hold, "/capture", json, debit, new Adds(to, cents, 0));
+    return onHold(Kind.CAPTURE, hold, "/capture", json, debit, new Adds(to, cents, 0));
   }
 
   boolean voidHold(Caller caller) {
     Hold hold = toVoid.poll();
     return hold != null
-        && onHold(caller, Kind.VOID, hold, "/void", "", new Adds(hold.account, 0, -hold.cents));
+        && send(
+            caller, onHold(Kind.VOID, hold, "/void", "", new Adds(hold.account, 0, -hold.cents)));
   }
 
-  private boolean onHold(
-      Caller caller, Kind kind, Hold hold, String action, String json, Effect... effects) {
+  private Message onHold(Kind kind, Hold hold, String action, String json, Effect... effects) {
     Request request = history.request(new Cause(kind, hold.id), List.of(effects));
     String method = kind == Kind.HOLD ? "PUT" : "POST";
-    String path = "/holds/" + hold.id + action;
-    return send(caller, new Message(request, method, path, "", json, body -> List.of()));
+    return new Message(request, method, "/holds/" + hold.id + action, "", json, body -> List.of());
   }
 
   /** Some requests are sent again though they were answered, as by a caller that lost its notes. */

@@ -81,6 +81,14 @@ final class Bodies {
     };
   }
 
+  /** The request to a transfer's or a hold's path, as an operation of a batch. */
+  static String operation(String path, String json) {
+    String[] steps = path.split("/", -1);
+    String thing = steps[1].equals("holds") ? "hold" : "transfer";
+    return "{\"%s\":{\"%sId\":\"%s\",%s}"
+        .formatted(steps.length > 3 ? steps[3] : thing, thing, steps[2], json.substring(1));
+  }
+
   static JsonNode parse(String json) {
     return JsonMapper.shared().readTree(json);
   }

@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.SplittableRandom;
+import java.util.function.Function;
 import org.balanceservice.checker.RecordingClient.Message;
 import org.balanceservice.checker.RecordingClient.Outcome;
 import org.balanceservice.testing.Unchecked;
@@ -19,14 +20,18 @@ record Caller(Mix mix, SplittableRandom random, RecordingClient own, RecordingCl
 
   /** Repeats the request, on one instance after the other, until it is applied or refused. */
   Outcome insist(Message message) {
+    return insist(client -> client.write(message), message.request());
+  }
+
+  <T> T insist(Function<RecordingClient, Optional<T>> send, Object what) {
     for (int attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
-      Optional<Outcome> outcome = (attempt % 2 == 0 ? own : next).write(message);
+      Optional<T> outcome = send.apply(attempt % 2 == 0 ? own : next);
       if (outcome.isPresent()) {
         return outcome.get();
       }
       Unchecked.sleep(PAUSE_BETWEEN_ATTEMPTS);
     }
-    throw new AssertionError("Never answered: " + message.request());
+    throw new AssertionError("Never answered: " + what);
   }
 
   void readBack(String id) {

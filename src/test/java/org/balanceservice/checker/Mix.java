@@ -1,5 +1,6 @@
 package org.balanceservice.checker;
 
+import static org.balanceservice.checker.Step.ATOMIC_OPERATIONS;
 import static org.balanceservice.checker.Step.BANK_BATCH;
 import static org.balanceservice.checker.Step.BANK_LISTING;
 import static org.balanceservice.checker.Step.BATCH;
@@ -10,6 +11,7 @@ import static org.balanceservice.checker.Step.EXPORT;
 import static org.balanceservice.checker.Step.GET;
 import static org.balanceservice.checker.Step.HISTORY;
 import static org.balanceservice.checker.Step.HOLD;
+import static org.balanceservice.checker.Step.OPERATIONS;
 import static org.balanceservice.checker.Step.OVERDRAFT;
 import static org.balanceservice.checker.Step.PUT;
 import static org.balanceservice.checker.Step.REFUSED_DELETE;
@@ -37,7 +39,22 @@ public final class Mix {
 
   /** Transfers and holds, each repeated on the other instance until it is answered. */
   public static final Mix BANKING =
-      of(Map.of(TRANSFER, 5, OVERDRAFT, 1, HOLD, 3, CAPTURE, 2, VOID, 1));
+      of(
+          Map.of(
+              TRANSFER,
+              5,
+              OVERDRAFT,
+              1,
+              HOLD,
+              3,
+              CAPTURE,
+              2,
+              VOID,
+              1,
+              OPERATIONS,
+              1,
+              ATOMIC_OPERATIONS,
+              2));
 
   public static final Mix BANK_BATCHES = of(Map.of(BANK_BATCH, 1));
 

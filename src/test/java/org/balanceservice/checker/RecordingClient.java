@@ -1,12 +1,16 @@
 package org.balanceservice.checker;
 
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.balanceservice.checker.History.Call;
 import org.balanceservice.checker.KeepAliveConnection.Reply;
 import org.balanceservice.testing.Unchecked;
+import tools.jackson.databind.JsonNode;
 
 /** One thread's calls to one instance, each counted and entered in the history. */
 final class RecordingClient implements AutoCloseable {
@@ -106,6 +110,45 @@ final class RecordingClient implements AutoCloseable {
     }
     count(traffic.writes(), reply, outcome != null, start);
     return Optional.ofNullable(outcome);
+  }
+
+  /** One attempt at a batch: whether all of it was applied, or empty if some of it is in doubt. */
+  Optional<Boolean> write(List<Message> messages, boolean atomic) {
+    List<Call> calls = messages.stream().map(m -> history.attempt(m.request())).toList();
+    String operations =
+        messages.stream()
+            .map(m -> Bodies.operation(m.path(), m.json()))
+            .collect(Collectors.joining(","));
+    long start = System.nanoTime();
+    Reply reply =
+        connection.send(
+            "POST",
+            "/batch",
+            "",
+            "{\"atomic\":%b,\"operations\":[%s]}".formatted(atomic, operations));
+    boolean answered = reply.status() == 200 || (atomic && reply.status() == 422);
+    count(traffic.writes(), reply, answered, start);
+    if (!answered) {
+      return Optional.empty();
+    }
+    Set<Integer> classes = new HashSet<>();
+    JsonNode body = Bodies.parse(reply.body());
+    for (int i = 0; i < calls.size(); i++) {
+      Request request = messages.get(i).request();
+      JsonNode result = reply.status() == 200 ? body.required("results").required(i) : body;
+      int status = result.required("status").asInt();
+      classes.add(status / 100);
+      if (status / 100 == 2) {
+        calls.get(i).acknowledged(request.cause, List.of());
+      } else if (status / 100 == 4) {
+        // An atomic batch's refusal tells of a state that was undone.
+        List<Seen> seen = Bodies.refusal(request.accounts(), result.toString());
+        calls.get(i).refused(request, atomic ? List.of() : seen);
+      } else if (status != 503) {
+        throw new AssertionError("An unexpected result: " + result);
+      }
+    }
+    return classes.contains(5) ? Optional.empty() : Optional.of(!classes.contains(4));
   }
 
   private static void count(Tally tally, Reply reply, boolean success, long start) {

@@ -142,6 +142,8 @@ public final class Run implements AutoCloseable {
       case TRANSFER -> bank.transfer(caller);
       case OVERDRAFT -> bank.overdraft(caller);
       case SQL_TRANSFER -> bank.sqlTransfer(caller, workload.sql, workload.lease);
+      case OPERATIONS -> bank.operations(caller, false);
+      case ATOMIC_OPERATIONS -> bank.operations(caller, true);
       case HOLD -> bank.hold(caller);
       case CAPTURE -> bank.capture(caller);
       case VOID -> bank.voidHold(caller);

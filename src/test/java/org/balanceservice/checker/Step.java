@@ -29,6 +29,10 @@ enum Step {
   HOLD,
   CAPTURE,
   VOID,
+  /** A POST of several transfers and a hold with its capture. */
+  OPERATIONS,
+  /** The same, all or none. */
+  ATOMIC_OPERATIONS,
   /** A batch of all the bank's accounts. */
   BANK_BATCH,
   BANK_LISTING;

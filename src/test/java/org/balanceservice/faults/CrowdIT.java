@@ -3,6 +3,7 @@ package org.balanceservice.faults;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.balanceservice.faults.Patience.eventually;
 
+import com.google.common.collect.ConcurrentHashMultiset;
 import com.google.common.collect.HashMultiset;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -11,7 +12,11 @@ import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.balanceservice.testing.Answer;
 import org.balanceservice.testing.Api;
 import org.balanceservice.testing.Ports;
 import org.balanceservice.testing.PostgresServer;
@@ -126,6 +131,46 @@ class CrowdIT {
     assertThat(reads.get()).isPositive();
     eventually("writes succeed").until(() -> api.adjust("hot", "1", "after").status() == 200);
     assertThat(api.get("hot").balance()).isEqualTo(statuses.count(200) + 1 + ".00");
+  }
+
+  @Test
+  void aFloodOfBatchesIsShedWhileSingleWritesGoOnAndEachAppliedOperationCounts() {
+    api.put("metered", "0").expect(201);
+    var statuses = ConcurrentHashMultiset.<Integer>create();
+    var credits = new AtomicInteger();
+    long lapses = api.count("/lease/lapses");
+    var flood =
+        new Repeating(
+            24,
+            n -> {
+              String operations =
+                  Stream.generate(
+                          () ->
+                              "{\"adjustment\":{\"accountId\":\"metered\",\"amount\":1,\"idempotencyKey\":\"%s\"}}"
+                                  .formatted(UUID.randomUUID()))
+                      .limit(5000)
+                      .collect(Collectors.joining(","));
+              Answer answer = api.send("POST", "/batch", "{\"operations\":[" + operations + "]}");
+              answer
+                  .json()
+                  .path("results")
+                  .forEach(
+                      result -> credits.addAndGet(result.path("status").asInt() == 200 ? 1 : 0));
+              statuses.add(answer.status());
+              if (answer.status() == 503) {
+                Unchecked.sleep(Duration.ofMillis(300));
+              }
+            });
+    try (flood) {
+      eventually("batches are shed").until(() -> statuses.contains(503));
+      for (int i = 0; i < 5 || !statuses.contains(200); i++) {
+        api.put("beside-" + i, "1").expect(201);
+      }
+    }
+
+    assertThat(statuses.elementSet()).containsOnly(200, 503);
+    assertThat(api.get("metered").balance()).isEqualTo(credits + ".00");
+    assertThat(api.count("/lease/lapses")).isEqualTo(lapses);
   }
 
   private void creditFromAll() throws IOException {

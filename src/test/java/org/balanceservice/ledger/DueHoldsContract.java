@@ -1,6 +1,7 @@
 package org.balanceservice.ledger;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.balanceservice.web.Client.newId;
 import static org.balanceservice.web.Client.refused;
 
@@ -10,11 +11,14 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
+import org.balanceservice.ledger.commit.BatchQueue;
 import org.balanceservice.ledger.commit.WriteQueue;
 import org.balanceservice.ledger.rules.AccountId;
 import org.balanceservice.ledger.rules.Command;
 import org.balanceservice.ledger.rules.Memo;
+import org.balanceservice.ledger.rules.Preconditions;
 import org.balanceservice.ledger.rules.Problem;
+import org.balanceservice.ledger.rules.Sequence;
 import org.junit.jupiter.api.Test;
 
 /** A hold that is due stands in nobody's way, whether or not the background job has got to it. */
@@ -69,6 +73,28 @@ interface DueHoldsContract extends OnALedger {
     makeDue(account.value());
 
     assertThat(api().adjust(account.value(), "-1500", "k").expect(200).version()).isEqualTo(3002);
+  }
+
+  @Test
+  default void aRefusedAtomicBatchLeavesDueHoldsForTheNextWrite() {
+    String payer = withADueHold();
+    String payee = open("0");
+    var undone = new Sequence(List.of(debit(payer, -10), debit(payee, -1)), true);
+    var instance = ledger().instances().get(0);
+
+    var answers =
+        List.of(
+            instance.bean(BatchQueue.class).submit(undone),
+            instance.bean(WriteQueue.class).submit(debit(payer, -9)));
+
+    assertThatThrownBy(answers.get(0)::join).hasMessageContaining(payee);
+    answers.get(1).join();
+    assertThat(state(payer)).isEqualTo("1.00 held 0.00 v4");
+  }
+
+  private static Command debit(String account, int amount) {
+    return new Command.Adjust(
+        new AccountId(account), BigDecimal.valueOf(amount), null, Preconditions.NONE, Memo.NONE);
   }
 
   /** 10.00, of which 6.00 are held. */

@@ -36,7 +36,7 @@ interface EveryWriteContract extends OnALedger {
           method -> route.getPatternValues().forEach(p -> served.add(method + " " + p)));
     }
 
-    List<String> listed = new ArrayList<>(Write.ADMINISTRATION);
+    List<String> listed = new ArrayList<>(Write.WITHOUT_HEADERS);
     Stream.of(Write.values()).forEach(write -> listed.add(write.endpoint));
     assertThat(served)
         .filteredOn(endpoint -> !endpoint.startsWith("GET "))
@@ -169,11 +169,35 @@ interface EveryWriteContract extends OnALedger {
     assertThat(succeeds(write.send(keyed, scene)).header("Idempotent-Replayed")).isNull();
   }
 
+  @ParameterizedTest
+  @EnumSource(
+      mode = EnumSource.Mode.EXCLUDE,
+      names = {"SET", "PATCH", "DELETE"})
+  default void anOperationOfABatchAndItsOwnRequestRepeatEachOther(Write write) {
+    Scene scene = scene();
+    String operation = write.operation(scene, write.body, "k");
+    int status = succeeds(write.send(api().with(KEY, "k"), scene)).status();
+    assertThat(outcomes(batch(other(), operation))).containsExactly(status + " replayed");
+    String taken = "422 " + write.identity.taken.code();
+    for (String body : write.otherBodies) {
+      assertThat(outcomes(batch(other(), write.operation(scene, body, "k"))))
+          .containsExactly(taken);
+    }
+    assertThat(outcomes(batch(ledger().as("shop"), operation))).containsExactly(taken);
+
+    Scene next = scene();
+    String first = write.operation(next, write.body, "k");
+    assertThat(outcomes(batch(other(), first, first)))
+        .containsExactly("" + status, status + " replayed");
+    assertThat(write.send(api().with(KEY, "k"), next).expect(status).header("Idempotent-Replayed"))
+        .isEqualTo("true");
+  }
+
   @Test
-  default void administrationRefusesKeysAndConditions() {
+  default void batchesAndAdministrationRefuseKeysAndConditions() {
     var headers =
         Map.of(KEY, "k", "If-Match", "*", "If-None-Match", "*", "If-Unmodified-Since", A_DATE);
-    for (String endpoint : Write.ADMINISTRATION) {
+    for (String endpoint : Write.WITHOUT_HEADERS) {
       String[] methodAndPath = endpoint.replace("{code}", "PTS").split(" ", 2);
       headers.forEach(
           (name, value) -> {

@@ -7,6 +7,7 @@ class LedgerOnH2IT
         TransferContract,
         HoldContract,
         DueHoldsContract,
+        BatchContract,
         EveryWriteContract,
         IdContract,
         RaceContract,

@@ -7,6 +7,7 @@ class LedgerOnPostgresIT
         TransferContract,
         HoldContract,
         DueHoldsContract,
+        BatchContract,
         EveryWriteContract,
         IdContract,
         RaceContract,

@@ -91,6 +91,34 @@ interface OnALedger {
     return api().send("POST", "/holds/" + hold + "/void");
   }
 
+  default String payment(String id, String from, String to, String amount) {
+    return "{'transfer':{'transferId':'%s','legs':[%s]}}".formatted(id, leg(from, to, amount));
+  }
+
+  default Answer batch(Api api, String... operations) {
+    return api.send(
+        "POST", "/batch", json("{'operations':[" + String.join(",", operations) + "]}"));
+  }
+
+  default Answer atomically(Api api, String... operations) {
+    return api.send(
+        "POST",
+        "/batch",
+        json("{'atomic':true,'operations':[" + String.join(",", operations) + "]}"));
+  }
+
+  /** Such as {@code 201}, {@code 200 replayed} and {@code 422 hold_ended}. */
+  default List<String> outcomes(Answer batch) {
+    return items(batch, "results").stream()
+        .map(
+            result ->
+                (field(result, "status")
+                        + " "
+                        + (result.has("replayed") ? "replayed" : result.path("code").asString("")))
+                    .strip())
+        .toList();
+  }
+
   /** Such as {@code 100.00 held 30.00 v2}. */
   default String state(String id) {
     JsonNode account = other().get(id).expect(200).json();

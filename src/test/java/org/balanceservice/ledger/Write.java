@@ -3,6 +3,7 @@ package org.balanceservice.ledger;
 import static org.balanceservice.web.Client.json;
 
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import org.balanceservice.ledger.rules.Problem;
 import org.balanceservice.testing.Answer;
@@ -97,9 +98,10 @@ enum Write {
       "{'reference':'b'}",
       "{}");
 
-  /** These take no key and no condition. */
-  static final Set<String> ADMINISTRATION =
+  /** These take no key and no condition. {@link BatchContract} holds a batch to the promises. */
+  static final Set<String> WITHOUT_HEADERS =
       Set.of(
+          "POST /batch",
           "POST /admin/import",
           "POST /admin/audit",
           "POST /admin/warm-up",
@@ -166,5 +168,14 @@ enum Write {
   Answer send(Api api, Scene scene, String query, String sentBody) {
     String[] methodAndPath = scene.fill(endpoint.replace("{id}", id)).split(" ", 2);
     return api.send(methodAndPath[0], methodAndPath[1] + query, json(scene.fill(sentBody)));
+  }
+
+  /** The same request as an operation of a batch. */
+  String operation(Scene scene, String sentBody, String key) {
+    String kind = this == ADJUST ? "adjustment" : name().toLowerCase(Locale.ROOT);
+    String idField = this == ADJUST ? "accountId" : this == TRANSFER ? "transferId" : "holdId";
+    String named = this == OPEN ? "" : "'%s':'%s',".formatted(idField, id);
+    String fields = sentBody.equals("{}") ? "}" : "," + sentBody.substring(1);
+    return scene.fill("{'%s':{%s'idempotencyKey':'%s'%s}".formatted(kind, named, key, fields));
   }
 }

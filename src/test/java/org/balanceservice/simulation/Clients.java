@@ -2,6 +2,7 @@ package org.balanceservice.simulation;
 
 import com.google.common.collect.Lists;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
@@ -10,11 +11,14 @@ import java.util.function.LongFunction;
 import java.util.stream.Stream;
 import org.balanceservice.cache.Tier;
 import org.balanceservice.ledger.commit.AccountSink.Accepted;
+import org.balanceservice.ledger.commit.AccountSink.Decided;
+import org.balanceservice.ledger.commit.AccountSink.Refused;
 import org.balanceservice.ledger.commit.AccountSink.Result;
 import org.balanceservice.ledger.rules.Account;
 import org.balanceservice.ledger.rules.AccountId;
 import org.balanceservice.ledger.rules.Command;
 import org.balanceservice.ledger.rules.Refusal;
+import org.balanceservice.ledger.rules.Sequence;
 import org.balanceservice.simulation.Checker.Start;
 
 /** What callers and operators do. Every answer goes to the checker. */
@@ -65,7 +69,37 @@ final class Clients {
         "write",
         0,
         () -> node.writes.write(commands),
-        (start, results) -> acknowledged(node, start, commands, results));
+        (start, results) -> acknowledged(node, start, results.get(0), commands, results));
+  }
+
+  /** A slice of a batch, which is atomic half of the time. */
+  void batch() {
+    Node node = cluster.any();
+    List<Command> commands = new ArrayList<>();
+    Stream.generate(workload::next).limit(2).forEach(commands::addAll);
+    Sequence slice = new Sequence(commands, dice.chance(0.5));
+    boolean atomic = slice.atomic();
+    requests.send(
+        node,
+        atomic ? "atomic batch" : "batch",
+        0,
+        () -> node.writes.write(List.of(slice)),
+        (start, results) -> {
+          Result whole = results.get(0);
+          if (whole instanceof Refused refused
+              && refused.refusal().facts().get("index") instanceof Integer index
+              && index > 0) {
+            world.count("undone batch");
+          }
+          acknowledged(
+              node,
+              start,
+              whole,
+              commands,
+              whole instanceof Decided each
+                  ? each.results()
+                  : Collections.nCopies(commands.size(), whole));
+        });
   }
 
   /** Commits by itself, as the import does, and often more lines than a beat takes. */
@@ -78,7 +112,8 @@ final class Clients {
         "import",
         0,
         () -> node.settled.run(timeline -> node.accounts.commit(timeline, commands)),
-        (start, commit) -> acknowledged(node, start, commands, commit.results()));
+        (start, commit) ->
+            acknowledged(node, start, commit.results().get(0), commands, commit.results()));
   }
 
   /** As history or a listing, which tell of the database's state by a refusal too. */
@@ -171,8 +206,9 @@ final class Clients {
     }
   }
 
-  private void acknowledged(Node node, Start start, List<Command> commands, List<Result> results) {
-    int rank = node.accounts.rankOf(results.get(0));
+  private void acknowledged(
+      Node node, Start start, Result ofTheCommit, List<Command> commands, List<Result> results) {
+    int rank = node.accounts.rankOf(ofTheCommit);
     world.trace(node.host, () -> "acknowledges state " + rank);
     judge(() -> checker.check(start, rank, node.lease));
     for (int i = 0; i < commands.size(); i++) {

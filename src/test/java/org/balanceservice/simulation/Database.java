@@ -24,6 +24,7 @@ import org.balanceservice.ledger.rules.Funds;
 import org.balanceservice.ledger.rules.Memo;
 import org.balanceservice.ledger.rules.Preconditions;
 import org.balanceservice.ledger.rules.Problem;
+import org.balanceservice.ledger.rules.Work;
 
 /**
  * One database server. As in PostgreSQL, a transaction draws its position when it begins, and so
@@ -95,7 +96,7 @@ public final class Database {
         List.of(ids).stream().map(id -> newBalance(id, Preconditions.NONE, Memo.NONE)).toList());
   }
 
-  public Commit commit(long position, List<Command> commands) {
+  public Commit commit(long position, List<? extends Work> commands) {
     checkPrimary();
     if (!running.contains(position)) {
       throw Problem.DATABASE_UNAVAILABLE.because("The simulated transaction timed out.");

@@ -15,8 +15,8 @@ import org.balanceservice.ledger.commit.AccountSink.Commit;
 import org.balanceservice.ledger.commit.AccountSink.Result;
 import org.balanceservice.ledger.rules.Account;
 import org.balanceservice.ledger.rules.AccountId;
-import org.balanceservice.ledger.rules.Command;
 import org.balanceservice.ledger.rules.Problem;
+import org.balanceservice.ledger.rules.Work;
 
 /** One instance's statements on accounts. Each refuses a server that is on another timeline. */
 final class MemoryAccounts implements Source, AccountSink {
@@ -46,7 +46,7 @@ final class MemoryAccounts implements Source, AccountSink {
   }
 
   @Override
-  public Commit commit(long timeline, List<Command> commands) {
+  public Commit commit(long timeline, List<? extends Work> commands) {
     record Open(Database server, long position) {}
     Function<Database, Open> begin = server -> new Open(server, server.begin());
     Open open =

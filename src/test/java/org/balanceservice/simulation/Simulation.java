@@ -57,6 +57,7 @@ final class Simulation {
   private void storm() {
     every(clients::readSome, 0.08);
     every(clients::write, 0.15, 0.4, 1);
+    every(clients::batch, 0.4, 1, NEVER);
     every(clients::query, 0.7, NEVER);
     every(clients::plainSql, 0.3, 1, 4, NEVER);
     every(clients::importAccounts, 1, 5, NEVER, NEVER);

@@ -52,6 +52,7 @@ class AccessIT {
     "GET, /currencies, READ, 200",
     "GET, /transfers/1, READ, 404",
     "PUT, /transfers/1, ADJUST, 400",
+    "POST, /batch, ADJUST, 400",
     "GET, /holds/1, READ, 404",
     "PUT, /holds/1, ADJUST, 400",
     "POST, /holds/1/capture, ADJUST, 404",

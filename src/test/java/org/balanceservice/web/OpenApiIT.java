@@ -154,6 +154,9 @@ class OpenApiIT {
     }
     check(CAPTURE, send(api, CAPTURE, "/holds/taken/capture", "{'amount':'4','to':'imported'}"));
     check(VOID, api.send("POST", "/holds/released/void"));
+    String operations =
+        "{'operations':[{'open':{'accountId':'payer'}},{'void':{'holdId':'taken'}}]}";
+    check("POST /batch", send(api, "POST /batch", "/batch", operations));
     check(HISTORY, api.history("payer"));
     check(GET, api.send("GET", "/balance/payer?asOf=" + Instant.now()));
     check("GET /transfers/{id}", api.send("GET", "/transfers/t"));

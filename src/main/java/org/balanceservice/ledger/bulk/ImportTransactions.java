@@ -1,6 +1,5 @@
 package org.balanceservice.ledger.bulk;
 
-import com.google.common.base.Throwables;
 import com.google.common.collect.Iterators;
 import java.util.Iterator;
 import java.util.List;
@@ -79,20 +78,13 @@ record ImportTransactions(
       return pass;
     } catch (RuntimeException e) {
       SqlFailure kind = SqlFailure.of(e);
-      if (kind == SqlFailure.LOCKED || (kind == SqlFailure.DUPLICATE && isOnPrimaryKey(e))) {
+      if (kind == SqlFailure.LOCKED || SqlFailure.isLostRace(e)) {
         throw busy();
       } else if (committing.get() && (kind == null || kind == SqlFailure.OUTAGE)) {
         throw new ImportUnconfirmed(e);
       }
       throw e;
     }
-  }
-
-  /** Unlike an operator's unique constraint, which no repeat gets past, this is a lost race. */
-  private static boolean isOnPrimaryKey(RuntimeException duplicate) {
-    String message = String.valueOf(Throwables.getRootCause(duplicate).getMessage());
-    // As PostgreSQL and H2 name such an index.
-    return message.contains("_pkey") || message.contains("PRIMARY_KEY");
   }
 
   private WorkingBooks decide(

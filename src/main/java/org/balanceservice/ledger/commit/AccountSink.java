@@ -3,14 +3,14 @@ package org.balanceservice.ledger.commit;
 import java.util.List;
 import org.balanceservice.ledger.rules.Account;
 import org.balanceservice.ledger.rules.AccountId;
-import org.balanceservice.ledger.rules.Command;
 import org.balanceservice.ledger.rules.Receipt;
 import org.balanceservice.ledger.rules.Refusal;
+import org.balanceservice.ledger.rules.Work;
 import org.jspecify.annotations.Nullable;
 
 /** Where commands are decided and made durable. One thread calls it. */
 public interface AccountSink {
-  /** What became of one command. */
+  /** What became of one item of work. */
   sealed interface Result {
     /**
      * Whether it must be settled before anyone hears it, since it tells of what has committed. So
@@ -19,6 +19,7 @@ public interface AccountSink {
     default boolean awaitsSettling() {
       return this instanceof Accepted
           || this instanceof Refused
+          || this instanceof Decided
           || (this instanceof Failed failed && failed.refusal().problem().status() == 500);
     }
   }
@@ -28,6 +29,12 @@ public interface AccountSink {
 
   /** The books or the database refuse the command. */
   record Refused(Refusal refusal) implements Result {}
+
+  /**
+   * The first commands of a sequence, one at least, each accepted or refused. If some are left, the
+   * next of them has to wait.
+   */
+  record Decided(List<Result> results) implements Result {}
 
   /** The command's transaction failed. The refusal says whether it may have committed. */
   record Failed(Refusal refusal) implements Result {}
@@ -45,12 +52,12 @@ public interface AccountSink {
   /**
    * A finished group.
    *
-   * @param results one for each command, in order
+   * @param results one for each item of work, in order
    * @param changed the accounts that the group changed, as it left them
    * @param applied how many commands changed something
    */
   record Commit(List<Result> results, List<Account> changed, int applied) {}
 
-  /** Applies the commands in order. If it throws, any of them may have committed. */
-  Commit commit(long timeline, List<Command> commands);
+  /** Applies the work in order. If it throws, any of it may have committed. */
+  Commit commit(long timeline, List<? extends Work> group);
 }

@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
 import org.balanceservice.cache.freshness.Time;
+import org.balanceservice.db.SqlFailure;
 import org.balanceservice.ledger.commit.AccountSink.Busy;
 import org.balanceservice.ledger.commit.AccountSink.Commit;
 import org.balanceservice.ledger.commit.AccountSink.Failed;
@@ -17,8 +18,8 @@ import org.balanceservice.ledger.commit.AccountSink.Result;
 import org.balanceservice.ledger.commit.GroupFailure.Reason;
 import org.balanceservice.ledger.rules.Account;
 import org.balanceservice.ledger.rules.AccountId;
-import org.balanceservice.ledger.rules.Command;
 import org.balanceservice.ledger.rules.Problem;
+import org.balanceservice.ledger.rules.Work;
 
 /**
  * Commits groups of commands so that each command fails alone. A group that the database refuses or
@@ -30,7 +31,7 @@ import org.balanceservice.ledger.rules.Problem;
 final class AccountWriter implements AccountSink {
   /** Runs one transaction, or throws {@link GroupFailure}. */
   interface Transactions {
-    Commit run(long timeline, List<Command> commands, Locking locking, Set<AccountId> knownHeld);
+    Commit run(long timeline, List<? extends Work> work, Locking locking, Set<AccountId> knownHeld);
   }
 
   /** After a lock timeout, no group waits for any row for this long. */
@@ -57,11 +58,11 @@ final class AccountWriter implements AccountSink {
   }
 
   @Override
-  public Commit commit(long timeline, List<Command> commands) {
+  public Commit commit(long timeline, List<? extends Work> work) {
     long now = time.nanos();
     lastFoundHeld.values().removeIf(then -> now - then > REMEMBER_HELD_FOR.toNanos());
     Group group = new Group(timeline);
-    group.commit(commands, 1);
+    group.commit(work, 1);
     return new Commit(group.results, List.copyOf(group.changed.values()), group.applied);
   }
 
@@ -78,11 +79,11 @@ final class AccountWriter implements AccountSink {
       this.timeline = timeline;
     }
 
-    /** Adds a result for each of the commands. */
-    void commit(List<Command> commands, int tries) {
+    /** Adds a result for each item. */
+    void commit(List<? extends Work> work, int tries) {
       if (databaseIsLost) {
         add(
-            commands,
+            work,
             new Failed(
                 Problem.DATABASE_UNAVAILABLE.because(
                     "The database did not answer. Nothing was changed.")));
@@ -90,41 +91,44 @@ final class AccountWriter implements AccountSink {
       }
       Locking locking = locking();
       try {
-        add(transactions.run(timeline, commands, locking, lastFoundHeld.keySet()));
+        add(transactions.run(timeline, work, locking, lastFoundHeld.keySet()));
       } catch (GroupFailure failure) {
         if (failure.reason == Reason.LOCKED) {
-          afterLockTimeout(commands, locking);
+          afterLockTimeout(work, locking);
         } else if (failure.reason == Reason.OUTAGE || failure.reason == Reason.UNKNOWN_OUTCOME) {
           databaseIsLost = true;
-          add(commands, failure.result());
-        } else if (commands.size() > 1) {
-          halve(commands);
+          add(work, failure.result());
+        } else if (work.size() > 1) {
+          halve(work);
         } else if (failure.reason == Reason.DUPLICATE && tries < TRIES_AT_A_DUPLICATE) {
-          commit(commands, tries + 1);
+          commit(work, tries + 1);
+        } else if (work.get(0).commands().size() > 1 && SqlFailure.isLostRace(failure)) {
+          // Each try may lose another race, and so the tries prove nothing.
+          add(work, new Busy(null));
         } else {
-          add(commands, failure.result());
+          add(work, failure.result());
         }
       }
     }
 
-    private void afterLockTimeout(List<Command> commands, Locking locking) {
+    private void afterLockTimeout(List<? extends Work> work, Locking locking) {
       skipAllUntil = time.nanos() + SKIP_ALL_FOR.toNanos();
       if (searchEnds.isEmpty()) {
         searchEnds = OptionalLong.of(time.nanos() + LONGEST_SEARCH.toNanos());
       }
       if (locking == Locking.WAIT) {
-        commit(commands, 1);
-      } else if (locking == Locking.SKIP_HELD && commands.size() > 1) {
-        halve(commands);
+        commit(work, 1);
+      } else if (locking == Locking.SKIP_HELD && work.size() > 1) {
+        halve(work);
       } else {
-        add(commands, new Busy(null));
+        add(work, new Busy(null));
       }
     }
 
-    private void halve(List<Command> commands) {
-      int half = commands.size() / 2;
-      commit(commands.subList(0, half), 1);
-      commit(commands.subList(half, commands.size()), 1);
+    private void halve(List<? extends Work> work) {
+      int half = work.size() / 2;
+      commit(work.subList(0, half), 1);
+      commit(work.subList(half, work.size()), 1);
     }
 
     private Locking locking() {
@@ -149,8 +153,8 @@ final class AccountWriter implements AccountSink {
       }
     }
 
-    private void add(List<Command> commands, Result result) {
-      results.addAll(Collections.nCopies(commands.size(), result));
+    private void add(List<? extends Work> work, Result result) {
+      results.addAll(Collections.nCopies(work.size(), result));
     }
   }
 }

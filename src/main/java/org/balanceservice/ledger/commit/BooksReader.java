@@ -2,17 +2,17 @@ package org.balanceservice.ledger.commit;
 
 import com.google.common.base.Suppliers;
 import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.HashMultimap;
 import com.google.common.collect.ListMultimap;
+import com.google.common.collect.SetMultimap;
 import com.google.common.collect.Sets;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -49,7 +49,7 @@ final class BooksReader {
   private final List<? extends Command> commands;
   private final WorkingBooks books;
 
-  private final Map<String, AccountId> accountsOfHolds = new HashMap<>();
+  private final SetMultimap<String, AccountId> accountsOfHolds = HashMultimap.create();
 
   BooksReader(Transaction transaction, List<? extends Command> commands, WorkingBooks books) {
     this.transaction = transaction;
@@ -92,6 +92,10 @@ final class BooksReader {
   /** A hold never changes its account, so that may be looked up before the lock. */
   private void findAccountsOfHolds(List<String> holds) {
     if (!holds.isEmpty()) {
+      // A hold may also be placed by one of these commands.
+      commands.stream()
+          .filter(command -> command.subject().role() == Subject.Role.NEW_HOLD)
+          .forEach(command -> accountsOfHolds.putAll(command.subject().id(), command.accounts()));
       RowCallbackHandler found =
           row -> {
             if (AccountId.isValid(row.getString(2))) {
@@ -107,11 +111,10 @@ final class BooksReader {
 
   private List<AccountId> accountsOf(Command command) {
     Subject subject = command.subject();
-    AccountId ofHold =
-        subject.role() == Subject.Role.HOLD_TO_END ? accountsOfHolds.get(subject.id()) : null;
-    return ofHold == null
-        ? command.accounts()
-        : Stream.concat(Stream.of(ofHold), command.accounts().stream()).toList();
+    return subject.role() == Subject.Role.HOLD_TO_END
+        ? Stream.concat(accountsOfHolds.get(subject.id()).stream(), command.accounts().stream())
+            .toList()
+        : command.accounts();
   }
 
   private void lock(RoundTrip trip, Set<AccountId> ids, Locking locking) {

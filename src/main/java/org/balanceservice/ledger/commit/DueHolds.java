@@ -53,6 +53,11 @@ final class DueHolds {
     return due;
   }
 
+  /** Their release was undone, so they may be taken again. */
+  void putBack(AccountId account) {
+    hasMore.remove(account);
+  }
+
   boolean mayHaveMore(AccountId account) {
     return hasMore.getOrDefault(account, true);
   }

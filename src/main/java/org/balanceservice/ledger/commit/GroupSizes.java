@@ -1,7 +1,7 @@
 package org.balanceservice.ledger.commit;
 
 import java.util.Collection;
-import org.balanceservice.ledger.rules.Command;
+import org.balanceservice.ledger.rules.Work;
 
 /**
  * Keeps successive groups about equal. Callers on a pool of connections send again once they are
@@ -9,25 +9,25 @@ import org.balanceservice.ledger.rules.Command;
  * worked, and the other way round.
  */
 final class GroupSizes {
-  /** A transfer may name 200. */
-  private static final int MAX_ACCOUNTS = 1_000;
+  /** A group ends with the item that takes it to this many legs. */
+  static final int FULL = 2_000;
 
-  private static final int MAX_COMMANDS = 500;
+  private static final int MAX_ITEMS = 500;
 
   /** A further transaction would cost more than splitting these gains. */
   static final int NEVER_SPLIT = 16;
 
   private int previous;
 
-  /** How many of the waiting commands form the next group. For one thread at a time. */
-  int next(Collection<Command> waiting) {
+  /** How many of the waiting items form the next group. For one thread at a time. */
+  int next(Collection<? extends Work> waiting) {
     int even = (previous + waiting.size() + 1) / 2;
-    int most = Math.min(MAX_COMMANDS, Math.max(NEVER_SPLIT, even));
+    int most = Math.min(MAX_ITEMS, Math.max(NEVER_SPLIT, even));
     int size = 0;
-    int accounts = 0;
-    for (Command command : waiting) {
-      accounts += command.accounts().size();
-      if (++size == most || accounts >= MAX_ACCOUNTS) {
+    int legs = 0;
+    for (Work work : waiting) {
+      legs += work.size();
+      if (++size == most || legs >= FULL) {
         break;
       }
     }

@@ -8,16 +8,13 @@ import org.balanceservice.cache.freshness.WrongTimeline;
 import org.balanceservice.db.Database;
 import org.balanceservice.db.Pool;
 import org.balanceservice.db.SqlFailure;
-import org.balanceservice.ledger.commit.AccountSink.Accepted;
-import org.balanceservice.ledger.commit.AccountSink.AwaitsExpiry;
-import org.balanceservice.ledger.commit.AccountSink.Busy;
 import org.balanceservice.ledger.commit.AccountSink.Commit;
-import org.balanceservice.ledger.commit.AccountSink.Refused;
 import org.balanceservice.ledger.commit.AccountSink.Result;
 import org.balanceservice.ledger.commit.GroupFailure.Reason;
 import org.balanceservice.ledger.rules.AccountId;
 import org.balanceservice.ledger.rules.Command;
 import org.balanceservice.ledger.rules.Refusal;
+import org.balanceservice.ledger.rules.Work;
 
 /** Runs a group of commands in one transaction, and says what is known if that fails. */
 record GroupTransaction(Database database, PostingStore store)
@@ -25,7 +22,8 @@ record GroupTransaction(Database database, PostingStore store)
 
   @Override
   public Commit run(
-      long timeline, List<Command> commands, Locking locking, Set<AccountId> knownHeld) {
+      long timeline, List<? extends Work> group, Locking locking, Set<AccountId> knownHeld) {
+    List<Command> commands = group.stream().flatMap(work -> work.commands().stream()).toList();
     AtomicBoolean committing = new AtomicBoolean();
     try {
       return database.transaction(
@@ -33,7 +31,7 @@ record GroupTransaction(Database database, PostingStore store)
           timeline,
           transaction -> {
             WorkingBooks books = store.openForAGroup(transaction, commands, locking, knownHeld);
-            List<Result> results = commands.stream().map(each -> decide(each, books)).toList();
+            List<Result> results = group.stream().map(work -> Results.of(work, books)).toList();
             var statements = store.store(transaction.trip(), books);
             committing.set(true);
             transaction.endWith(statements);
@@ -41,17 +39,6 @@ record GroupTransaction(Database database, PostingStore store)
           });
     } catch (RuntimeException e) {
       throw new GroupFailure(reason(e, committing.get()), e);
-    }
-  }
-
-  private static Result decide(Command command, WorkingBooks books) {
-    try {
-      AccountId held = books.heldElsewhere(command);
-      return held == null ? new Accepted(books.apply(command)) : new Busy(held);
-    } catch (Refusal refusal) {
-      return books.awaitsExpiry(refusal)
-          ? new AwaitsExpiry(Objects.requireNonNull(refusal.account()))
-          : new Refused(refusal);
     }
   }
 

@@ -56,6 +56,7 @@ public final class WorkingBooks implements Past {
   final List<HistoryRow.New> lines = new ArrayList<>();
 
   Dialect.Stamp stamp = new Dialect.Stamp(0, Instant.EPOCH);
+  final UndoLog undo = new UndoLog();
   final String defaultCurrency;
   private final DueHolds dueHolds;
   private int applied;
@@ -176,8 +177,12 @@ public final class WorkingBooks implements Past {
   /** Returns whether it has released any. */
   private boolean releaseDueHolds(Refusal refusal) {
     AccountId account = blockedByHolds(refusal);
+    if (account == null) {
+      return false;
+    }
     int linesBefore = lines.size();
-    for (Hold hold : account == null ? List.<Hold>of() : dueHolds.take(account, now())) {
+    for (Hold hold : dueHolds.take(account, now())) {
+      undo.add(() -> dueHolds.putBack(account));
       holdsBefore.put(hold.id(), () -> hold);
       decide(new Command.Expire(hold.id()));
     }
@@ -194,6 +199,7 @@ public final class WorkingBooks implements Past {
 
   private void note(Command command, Decision decision, List<Account> accounts) {
     applied++;
+    undo.add(() -> applied--);
     // A clock may be set back, and an account's history never goes back.
     Instant time = now();
     for (Account account : accounts) {
@@ -208,21 +214,22 @@ public final class WorkingBooks implements Past {
     for (Posting posting : decision.postings()) {
       AccountId id = posting.after().id();
       PastLine line = new PastLine(posting, memo, fingerprint);
-      after.put(id, posting.after());
-      changedAt.put(id, time);
+      undo.put(after, id, posting.after());
+      undo.put(changedAt, id, time);
       lines.add(new HistoryRow.New(subject, line, time));
+      undo.add(() -> lines.remove(lines.size() - 1));
       if (key != null) {
-        keys.put(new Key(id, key), List.of(() -> line));
+        undo.put(keys, new Key(id, key), List.of(() -> line));
       }
       if (ends && posting.kind() != Kind.EXPIRE) {
-        endings.put(subject.id(), () -> line);
+        undo.put(endings, subject.id(), () -> line);
       }
     }
     if (decision.hold() != null) {
-      holdsAfter.put(subject.id(), decision.hold());
+      undo.put(holdsAfter, subject.id(), decision.hold());
     }
     if (command instanceof Transfer transfer) {
-      newTransfers.put(transfer.id(), new PastTransfer(transfer.legs(), memo, accounts));
+      undo.put(newTransfers, transfer.id(), new PastTransfer(transfer.legs(), memo, accounts));
     }
   }
 }

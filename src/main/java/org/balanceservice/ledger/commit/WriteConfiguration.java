@@ -7,6 +7,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import org.balanceservice.cache.Tiers;
 import org.balanceservice.cache.freshness.Freshness;
+import org.balanceservice.cache.freshness.Heartbeat;
 import org.balanceservice.cache.freshness.Time;
 import org.balanceservice.cache.invalidation.Invalidator;
 import org.balanceservice.db.Database;
@@ -64,5 +65,12 @@ class WriteConfiguration {
             WriteQueue.PAUSE.toNanos(), TimeUnit.NANOSECONDS, Runnable::run);
     return new WriteQueue(
         path::write, WriteQueue.placesThatFitTheHeap(), writer, afterAPause, Time.SYSTEM, spans);
+  }
+
+  /** A leg makes two lines at most, so one beat has room for five slices. */
+  @Bean
+  BatchQueue batchQueue(WriteQueue writes, Heartbeat heartbeat) {
+    int sliceSize = Math.min(GroupSizes.FULL, heartbeat.options().maxLines() / 10);
+    return new BatchQueue(writes::enqueue, sliceSize, Time.SYSTEM);
   }
 }

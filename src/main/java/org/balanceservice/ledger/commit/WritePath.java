@@ -17,7 +17,7 @@ import org.balanceservice.ledger.commit.AccountSink.Commit;
 import org.balanceservice.ledger.commit.AccountSink.Result;
 import org.balanceservice.ledger.rules.Account;
 import org.balanceservice.ledger.rules.AccountId;
-import org.balanceservice.ledger.rules.Command;
+import org.balanceservice.ledger.rules.Work;
 import org.balanceservice.settings.BalanceSettings.OnWrite;
 
 /** Takes a group of commands through commit, the delete from Redis, and settling. */
@@ -34,14 +34,14 @@ public record WritePath(
    * Blocks until the group has committed. Its results come once they are settled. That goes for
    * refusals and replays too, since they tell of what other writers have committed.
    */
-  public CompletableFuture<List<Result>> write(List<Command> commands) {
+  public CompletableFuture<List<Result>> write(List<? extends Work> group) {
     // Taken before the transaction: a later ticket could vouch for a value that is already
     // outdated.
     Lease lease = freshness.lastLease();
     if (policy == OnWrite.INVALIDATE_FIRST) {
-      deleteFirst(commands, lease);
+      deleteFirst(group, lease);
     }
-    Commit commit = sink.commit(lease.timeline(), commands);
+    Commit commit = sink.commit(lease.timeline(), group);
     long committedAt = time.nanos();
     counts.committed.add(commit.applied());
 
@@ -59,9 +59,10 @@ public record WritePath(
             });
   }
 
-  private void deleteFirst(List<Command> commands, Lease lease) {
+  private void deleteFirst(List<? extends Work> group, Lease lease) {
     List<String> ids =
-        commands.stream()
+        group.stream()
+            .flatMap(work -> work.commands().stream())
             .flatMap(command -> command.accounts().stream())
             .map(AccountId::value)
             .distinct()

@@ -15,6 +15,7 @@ import org.balanceservice.cache.freshness.Time;
 import org.balanceservice.ledger.commit.AccountSink.Accepted;
 import org.balanceservice.ledger.commit.AccountSink.AwaitsExpiry;
 import org.balanceservice.ledger.commit.AccountSink.Busy;
+import org.balanceservice.ledger.commit.AccountSink.Decided;
 import org.balanceservice.ledger.commit.AccountSink.Failed;
 import org.balanceservice.ledger.commit.AccountSink.Refused;
 import org.balanceservice.ledger.commit.AccountSink.Result;
@@ -23,6 +24,7 @@ import org.balanceservice.ledger.rules.Command;
 import org.balanceservice.ledger.rules.Problem;
 import org.balanceservice.ledger.rules.Receipt;
 import org.balanceservice.ledger.rules.Refusal;
+import org.balanceservice.ledger.rules.Work;
 import org.balanceservice.support.Batcher;
 import org.balanceservice.support.Spans;
 import org.jspecify.annotations.Nullable;
@@ -58,21 +60,21 @@ public final class WriteQueue {
 
   /** The {@link WritePath}. */
   interface Path {
-    CompletableFuture<List<Result>> write(List<Command> commands);
+    CompletableFuture<List<Result>> write(List<Work> group);
   }
 
-  /** A command that has no answer yet. One thread at a time has it. */
+  /** Work that has no answer yet. One thread at a time has it. */
   private static final class Waiting {
-    final Command command;
+    final Work work;
     final boolean waitsForLocks;
     final long arrivedAt;
-    final CompletableFuture<Receipt> answer = new CompletableFuture<>();
+    final CompletableFuture<Result> answer = new CompletableFuture<>();
     volatile long patientSince;
     volatile @Nullable Busy lock;
     volatile Observation span;
 
-    Waiting(Command command, boolean waitsForLocks, long now, Observation span) {
-      this.command = command;
+    Waiting(Work work, boolean waitsForLocks, long now, Observation span) {
+      this.work = work;
       this.waitsForLocks = waitsForLocks;
       this.arrivedAt = now;
       this.patientSince = now;
@@ -109,7 +111,7 @@ public final class WriteQueue {
     GroupSizes sizes = new GroupSizes();
     groups =
         new Batcher<>(
-            queued -> sizes.next(Collections2.transform(queued, waiting -> waiting.command)),
+            queued -> sizes.next(Collections2.transform(queued, waiting -> waiting.work)),
             Integer.MAX_VALUE,
             group -> start(group, writer));
     delay = new CommitDelay(groups::queued);
@@ -127,7 +129,9 @@ public final class WriteQueue {
     if (!room.tryAcquire()) {
       return CompletableFuture.failedFuture(overloaded());
     }
-    return enqueue(command, true).whenComplete((receipt, failure) -> room.release());
+    return enqueue(command, true)
+        .thenApply(WriteQueue::receipt)
+        .whenComplete((receipt, failure) -> room.release());
   }
 
   /**
@@ -135,15 +139,16 @@ public final class WriteQueue {
    * meets a lock is refused at once.
    */
   public CompletableFuture<Receipt> tryOnce(Command command) {
-    return enqueue(command, false);
+    return enqueue(command, false).thenApply(WriteQueue::receipt);
   }
 
-  private CompletableFuture<Receipt> enqueue(Command command, boolean waitsForLocks) {
+  /** A command is {@link Accepted}, and a sequence {@link Decided}. All else is a failure. */
+  CompletableFuture<Result> enqueue(Work work, boolean waitsForLocks) {
     Waiting waiting =
-        new Waiting(command, waitsForLocks, time.nanos(), spans.start("balance.database"));
+        new Waiting(work, waitsForLocks, time.nanos(), spans.start("balance.database"));
     groups.offer(waiting);
     delay.check();
-    return waiting.answer.whenComplete((receipt, failure) -> waiting.span.stop());
+    return waiting.answer.whenComplete((result, failure) -> waiting.span.stop());
   }
 
   private CompletableFuture<Void> start(List<Waiting> group, Executor writer) {
@@ -169,7 +174,7 @@ public final class WriteQueue {
     }
     long began = time.nanos();
     CompletableFuture<List<Result>> settled =
-        CompletableFuture.completedFuture(group.stream().map(waiting -> waiting.command).toList())
+        CompletableFuture.completedFuture(group.stream().map(waiting -> waiting.work).toList())
             .thenCompose(path::write);
     // Before any answer, or a caller who writes again at once would count twice.
     int underWay = group.size() + groups.queued();
@@ -185,6 +190,13 @@ public final class WriteQueue {
                 }
               }
             });
+    if (group.stream().mapToInt(waiting -> waiting.work.size()).sum() < GroupSizes.FULL / 4) {
+      letNextGroupGather(settled, underWay, began);
+    }
+  }
+
+  /** Only a small group gains by company. */
+  private void letNextGroupGather(CompletableFuture<?> settled, int underWay, long began) {
     time.await(settled, time.nanos() + SETTLING_TO_SHARE.toNanos());
     long now = time.nanos();
     time.await(delay.after(underWay), now + Math.min(now - began, LONGEST_DELAY.toNanos()));
@@ -195,8 +207,8 @@ public final class WriteQueue {
     if (lock != null && !lock.equals(result)) {
       blocked.takeAll(lock).forEach(groups::offer);
     }
-    if (result instanceof Accepted accepted) {
-      waiting.answer.complete(accepted.receipt());
+    if (result instanceof Accepted || result instanceof Decided) {
+      waiting.answer.complete(result);
     } else if (result instanceof Refused refused) {
       waiting.refuse(refused.refusal());
     } else if (result instanceof Failed failed) {
@@ -246,6 +258,10 @@ public final class WriteQueue {
         .forEach(WriteQueue::refuseAsBusy);
     blocked.takeFirsts().forEach(groups::offer);
     scheduleRetry();
+  }
+
+  private static Receipt receipt(Result result) {
+    return ((Accepted) result).receipt();
   }
 
   private boolean hasPassed(Duration patience, long since) {

@@ -8,8 +8,6 @@ import io.swagger.v3.oas.annotations.media.Schema;
 import io.swagger.v3.oas.annotations.responses.ApiResponse;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.servlet.http.HttpServletRequest;
-import java.math.BigDecimal;
-import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.balanceservice.api.Endpoint;
@@ -23,7 +21,6 @@ import org.balanceservice.ledger.commit.WriteQueue;
 import org.balanceservice.ledger.rules.AccountId;
 import org.balanceservice.ledger.rules.Command;
 import org.balanceservice.ledger.rules.Hold;
-import org.balanceservice.ledger.rules.Memo;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -38,17 +35,6 @@ import org.springframework.web.bind.annotation.RestController;
 @RestController
 @Tag(name = "Transfers and holds")
 record HoldController(WriteQueue queue, HoldRepository holds, SettledReads reads) {
-  record NewHold(
-      String accountId,
-      BigDecimal amount,
-      @Schema(description = "7 days by default") @Nullable Long expiresInSeconds,
-      @Nullable String reference) {}
-
-  record HoldCapture(
-      @Schema(description = "All of the hold by default") @Nullable BigDecimal amount,
-      @Schema(description = "The account to credit, if any") @Nullable String to,
-      @Nullable String reference) {}
-
   record HoldRelease(@Nullable String reference) {}
 
   record HoldPage(
@@ -67,14 +53,9 @@ record HoldController(WriteQueue queue, HoldRepository holds, SettledReads reads
       @RequestBody NewHold body,
       Sender sender,
       HttpServletRequest request) {
-    Duration life =
-        body.expiresInSeconds == null
-            ? Hold.DEFAULT_LIFE
-            : Duration.ofSeconds(body.expiresInSeconds);
-    Memo memo = sender.memo(body.reference);
     String location = WriteReply.location(request.getContextPath() + "/holds", id);
     return queue
-        .submit(new Command.PlaceHold(id, new AccountId(body.accountId), body.amount, life, memo))
+        .submit(body.command(id, sender))
         .thenApply(
             receipt ->
                 WriteReply.status(201, receipt)
@@ -90,8 +71,7 @@ record HoldController(WriteQueue queue, HoldRepository holds, SettledReads reads
       @RequestBody(required = false) @Nullable HoldCapture body,
       Sender sender) {
     HoldCapture asked = body == null ? new HoldCapture(null, null, null) : body;
-    AccountId to = asked.to == null ? null : new AccountId(asked.to);
-    return end(new Command.Capture(id, asked.amount, to, sender.memo(asked.reference)));
+    return end(asked.command(id, sender));
   }
 
   @Operation(summary = "Release a hold")

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Amounts come from {@link Money#parseAmount}, and a null currency is the account's own or, for
  * a new account, the default.
  */
-public sealed interface Command {
+public sealed interface Command extends Work {
   Subject subject();
 
   /** The distinct accounts that it names. A hold's own account is known only from the hold. */
@@ -40,6 +40,16 @@ public sealed interface Command {
 
   /** The postings that it leads to, or a {@link Refusal}. */
   Decision decide(Books books);
+
+  @Override
+  default List<Command> commands() {
+    return List.of(this);
+  }
+
+  @Override
+  default int size() {
+    return 1;
+  }
 
   /** A command on one account. */
   sealed interface OnAccount extends Command {
@@ -258,6 +268,11 @@ public sealed interface Command {
     @Override
     public List<AccountId> accounts() {
       return Leg.accounts(legs);
+    }
+
+    @Override
+    public int size() {
+      return legs.size();
     }
 
     @Override

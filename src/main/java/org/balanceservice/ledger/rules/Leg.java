@@ -1,8 +1,9 @@
 package org.balanceservice.ledger.rules;
 
 import java.math.BigDecimal;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.Set;
 
 /** One movement of a transfer. */
 public record Leg(AccountId from, AccountId to, BigDecimal amount) {
@@ -13,6 +14,11 @@ public record Leg(AccountId from, AccountId to, BigDecimal amount) {
 
   /** The distinct accounts of some legs, in the order in which they are first named. */
   static List<AccountId> accounts(List<Leg> legs) {
-    return legs.stream().flatMap(leg -> Stream.of(leg.from, leg.to)).distinct().toList();
+    Set<AccountId> named = new LinkedHashSet<>();
+    for (Leg leg : legs) {
+      named.add(leg.from);
+      named.add(leg.to);
+    }
+    return List.copyOf(named);
   }
 }

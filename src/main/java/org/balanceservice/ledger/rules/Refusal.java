@@ -41,12 +41,22 @@ public final class Refusal extends RuntimeException {
     return with("leg", number);
   }
 
+  /** The refusal of an atomic batch, for its operation at this index, counted from 0. */
+  public Refusal atOperation(int index) {
+    return with("index", index);
+  }
+
   Refusal withAvailable(BigDecimal amount) {
     return with("available", amount.toPlainString());
   }
 
   public Problem problem() {
     return problem;
+  }
+
+  /** The problem's own. But whatever is wrong with an operation, its atomic batch gets 422. */
+  public int status() {
+    return facts.containsKey("index") && problem.status() < 500 ? 422 : problem.status();
   }
 
   public String detail() {

@@ -4,9 +4,6 @@ import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.responses.ApiResponse;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.servlet.http.HttpServletRequest;
-import java.math.BigDecimal;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.balanceservice.api.Endpoint;
 import org.balanceservice.api.Lane;
@@ -15,13 +12,8 @@ import org.balanceservice.api.Sender;
 import org.balanceservice.api.WriteReply;
 import org.balanceservice.db.SettledReads;
 import org.balanceservice.ledger.commit.WriteQueue;
-import org.balanceservice.ledger.rules.AccountId;
 import org.balanceservice.ledger.rules.Command;
-import org.balanceservice.ledger.rules.Leg;
-import org.balanceservice.ledger.rules.Memo;
 import org.balanceservice.ledger.rules.Past.PastTransfer;
-import org.balanceservice.ledger.rules.Refusal;
-import org.jspecify.annotations.Nullable;
 import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
@@ -33,10 +25,6 @@ import org.springframework.web.bind.annotation.RestController;
 @RestController
 @Tag(name = "Transfers and holds")
 record TransferController(WriteQueue queue, TransferRepository transfers, SettledReads reads) {
-  record NewLeg(String from, String to, BigDecimal amount) {}
-
-  record NewTransfer(List<NewLeg> legs, @Nullable String reference) {}
-
   @Operation(summary = "Apply 1 to 100 legs, all or none, once for each id")
   @ApiResponse(responseCode = "201")
   @PutMapping("/transfers/{id}")
@@ -46,23 +34,19 @@ record TransferController(WriteQueue queue, TransferRepository transfers, Settle
       @RequestBody NewTransfer body,
       Sender sender,
       HttpServletRequest request) {
-    List<Leg> legs = new ArrayList<>();
-    for (NewLeg leg : body.legs) {
-      try {
-        legs.add(new Leg(new AccountId(leg.from), new AccountId(leg.to), leg.amount));
-      } catch (Refusal refusal) {
-        throw refusal.about("Leg " + (legs.size() + 1)).atLeg(legs.size() + 1);
-      }
-    }
-    Memo memo = sender.memo(body.reference);
+    Command.Transfer transfer = body.command(id, sender);
     String location = WriteReply.location(request.getContextPath() + "/transfers", id);
     return queue
-        .submit(new Command.Transfer(id, legs, memo))
+        .submit(transfer)
         .thenApply(
             receipt ->
                 WriteReply.status(201, receipt)
                     .header("Location", location)
-                    .body(TransferView.of(id, new PastTransfer(legs, memo, receipt.accounts()))));
+                    .body(
+                        TransferView.of(
+                            id,
+                            new PastTransfer(
+                                transfer.legs(), transfer.memo(), receipt.accounts()))));
   }
 
   @Operation(summary = "Read a transfer")

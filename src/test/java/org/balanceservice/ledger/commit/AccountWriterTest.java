@@ -24,6 +24,7 @@ import org.balanceservice.ledger.rules.Command;
 import org.balanceservice.ledger.rules.Memo;
 import org.balanceservice.ledger.rules.Preconditions;
 import org.balanceservice.ledger.rules.Receipt;
+import org.balanceservice.ledger.rules.Work;
 import org.junit.jupiter.api.Test;
 import org.springframework.jdbc.UncategorizedSQLException;
 
@@ -142,11 +143,12 @@ class AccountWriterTest {
   }
 
   private Commit transaction(
-      long timeline, List<Command> commands, Locking locking, Set<AccountId> knownHeld) {
+      long timeline, List<? extends Work> group, Locking locking, Set<AccountId> knownHeld) {
     attempts.add(locking);
     List<Result> results = new ArrayList<>();
     List<Command> applied = new ArrayList<>();
-    for (Command command : commands) {
+    for (Work work : group) {
+      Command command = (Command) work;
       if (isSkipped(command, locking, knownHeld)) {
         results.add(new Busy(account(command)));
       } else {

@@ -14,6 +14,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
@@ -26,6 +27,7 @@ import org.balanceservice.ledger.rules.Leg;
 import org.balanceservice.ledger.rules.Memo;
 import org.balanceservice.ledger.rules.Preconditions;
 import org.balanceservice.ledger.rules.Refusal;
+import org.balanceservice.ledger.rules.Sequence;
 import org.balanceservice.testing.Answer;
 import org.balanceservice.testing.Api;
 import org.balanceservice.testing.PostgresServer;
@@ -325,6 +327,42 @@ class FailsAloneIT {
       assertThat(placed).extracting(CompletableFuture::join).containsOnly("accepted");
     }
     return ids;
+  }
+
+  @Test
+  void anOperationThatTheDatabaseRefusesFailsAloneInItsBatch() {
+    String refused = open(api, "0");
+    String other = open(api, "0");
+    trigger("update on account", "new.id = '" + refused + "'", "raise 'under review'");
+    List<Command> commands = new ArrayList<>(Collections.nCopies(300, credit(other)));
+    commands.set(170, credit(refused));
+
+    assertThatThrownBy(() -> batch(commands, true)).hasMessageContaining("under review");
+    List<String> outcomes = new ArrayList<>(batch(commands, false));
+
+    assertThat(outcomes.remove(170)).isEqualTo("database_refused");
+    assertThat(outcomes).containsOnly("accepted");
+    assertThat(api.get(other).balance()).isEqualTo("299.00");
+  }
+
+  @Test
+  void noOperationOfABatchOvertakesOneWhoseAccountIsHeld() throws SQLException {
+    String held = open(api, "0");
+    String other = open(api, "0");
+    List<Command> commands = List.of(credit(other), credit(held), credit(other));
+
+    try (Connection unused = holding("select from account where id = '" + held + "' for update")) {
+      assertThat(batch(commands, false)).containsExactly("accepted", "account_busy", "overloaded");
+      assertThatThrownBy(() -> batch(commands, true)).hasMessageContaining("holds account " + held);
+    }
+
+    assertThat(api.get(other).balance()).isEqualTo("1.00");
+  }
+
+  private static List<String> batch(List<Command> commands, boolean atomic) {
+    return service.bean(BatchQueue.class).submit(new Sequence(commands, atomic)).join().stream()
+        .map(FailsAloneIT::outcome)
+        .toList();
   }
 
   private static long heldOn(String account) {

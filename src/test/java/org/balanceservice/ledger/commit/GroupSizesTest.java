@@ -35,14 +35,14 @@ class GroupSizesTest {
   }
 
   @Test
-  void aGroupIsBoundedByItsCommandsAndByItsAccounts() {
+  void aGroupIsBoundedByItsCommandsAndByItsLegs() {
     List<Leg> legs =
         IntStream.range(0, 100)
             .mapToObj(n -> new Leg(new AccountId("a" + n), new AccountId("b" + n), BigDecimal.ONE))
             .toList();
 
     assertThat(next(2000, SINGLE)).isEqualTo(500);
-    assertThat(next(2000, new Command.Transfer("t", legs, Memo.NONE))).isEqualTo(5);
+    assertThat(next(2000, new Command.Transfer("t", legs, Memo.NONE))).isEqualTo(20);
   }
 
   private int next(int waiting, Command command) {

@@ -5,16 +5,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.balanceservice.db.Dialect;
-import org.balanceservice.ledger.commit.AccountSink.Accepted;
 import org.balanceservice.ledger.commit.AccountSink.Commit;
-import org.balanceservice.ledger.commit.AccountSink.Refused;
 import org.balanceservice.ledger.commit.AccountSink.Result;
 import org.balanceservice.ledger.rules.Account;
 import org.balanceservice.ledger.rules.Command;
 import org.balanceservice.ledger.rules.Currency;
 import org.balanceservice.ledger.rules.Hold;
 import org.balanceservice.ledger.rules.Past.PastTransfer;
-import org.balanceservice.ledger.rules.Refusal;
+import org.balanceservice.ledger.rules.Work;
 import org.balanceservice.ledger.tables.HistoryRow;
 
 /** One transaction's real {@link WorkingBooks}, filled from the last one's and not by SQL. */
@@ -42,10 +40,10 @@ public final class MemoryBooks {
     return next;
   }
 
-  public Commit apply(List<Command> commands) {
+  public Commit apply(List<? extends Work> group) {
     holds.forEach((id, hold) -> books.holdsBefore.put(id, () -> hold));
     transfers.forEach((id, transfer) -> books.transfersBefore.put(id, () -> transfer));
-    List<Result> results = commands.stream().map(this::decide).toList();
+    List<Result> results = group.stream().map(this::decide).toList();
     holds.putAll(books.holdsAfter);
     transfers.putAll(books.newTransfers);
     return new Commit(results, List.copyOf(books.after.values()), books.applied());
@@ -65,12 +63,10 @@ public final class MemoryBooks {
     transfers.clear();
   }
 
-  private Result decide(Command command) {
-    command.accounts().forEach(id -> books.before.putIfAbsent(id, Account.absent(id, 0)));
-    try {
-      return new Accepted(books.apply(command));
-    } catch (Refusal refusal) {
-      return new Refused(refusal);
+  private Result decide(Work work) {
+    for (Command command : work.commands()) {
+      command.accounts().forEach(id -> books.before.putIfAbsent(id, Account.absent(id, 0)));
     }
+    return Results.of(work, books);
   }
 }

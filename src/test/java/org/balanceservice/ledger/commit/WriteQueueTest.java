@@ -28,6 +28,7 @@ import org.balanceservice.ledger.rules.Preconditions;
 import org.balanceservice.ledger.rules.Problem;
 import org.balanceservice.ledger.rules.Receipt;
 import org.balanceservice.ledger.rules.Refusal;
+import org.balanceservice.ledger.rules.Work;
 import org.balanceservice.support.Spans;
 import org.junit.jupiter.api.Test;
 
@@ -156,14 +157,15 @@ class WriteQueueTest {
     assertThat(time.waits).isZero();
   }
 
-  private CompletableFuture<List<Result>> write(List<Command> commands) {
+  private CompletableFuture<List<Result>> write(List<Work> commands) {
     List<Result> results = commands.stream().map(this::decide).toList();
     CompletableFuture<List<Result>> settled = new CompletableFuture<>();
     settlings.add(() -> settled.complete(results));
     return settled;
   }
 
-  private Result decide(Command command) {
+  private Result decide(Work work) {
+    Command command = (Command) work;
     tried.add(command);
     AccountId account = command.accounts().get(0);
     if (held.contains(account.value())) {

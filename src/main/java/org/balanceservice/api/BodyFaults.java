@@ -1,12 +1,15 @@
-package org.balanceservice.web;
+package org.balanceservice.api;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.google.common.base.Ascii;
 import com.google.common.base.Joiner;
 import com.google.common.base.Throwables;
+import com.google.common.collect.Iterables;
 import java.lang.reflect.RecordComponent;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.balanceservice.ledger.rules.Problem;
@@ -16,25 +19,31 @@ import tools.jackson.core.exc.InputCoercionException;
 import tools.jackson.databind.DatabindException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.exc.UnrecognizedPropertyException;
-import tools.jackson.databind.json.JsonMapper;
 
 /** Says why Jackson could not read a body, in the API's own terms. */
-final class BodyFaults {
+public final class BodyFaults {
   private BodyFaults() {}
 
-  static Refusal refusalFor(JacksonException failure, byte[] body) {
+  /** The body is asked for only where it may show a misspelt field. */
+  public static Refusal refusalFor(JacksonException failure, Supplier<JsonNode> body) {
     Refusal refusal = cause(failure, body);
     List<JacksonException.Reference> path = failure.getPath();
-    boolean inLeg = path.size() > 1 && "legs".equals(path.get(0).getPropertyName());
-    return inLeg ? refusal.atLeg(path.get(1).getIndex() + 1) : refusal;
+    int leg = 1 + Iterables.indexOf(path, step -> "legs".equals(step.getPropertyName()));
+    return leg > 0 && leg < path.size() ? refusal.atLeg(path.get(leg).getIndex() + 1) : refusal;
   }
 
-  static Refusal notOneObject() {
+  public static Refusal notOneObject() {
     return Problem.INVALID_BODY.because(
         "The body must be one JSON object, and nothing that goes on after it.");
   }
 
-  private static Refusal cause(JacksonException e, byte[] body) {
+  /** The name that a record's component has in JSON. */
+  public static String nameOf(RecordComponent component) {
+    JsonProperty renamed = component.getAccessor().getAnnotation(JsonProperty.class);
+    return renamed == null || renamed.value().isEmpty() ? component.getName() : renamed.value();
+  }
+
+  private static Refusal cause(JacksonException e, Supplier<JsonNode> body) {
     if (Throwables.getRootCause(e) instanceof Refusal refusal) {
       return refusal;
     } else if (!(e instanceof DatabindException || e instanceof InputCoercionException)) {
@@ -53,13 +62,14 @@ final class BodyFaults {
   }
 
   /** Jackson reports a record's missing field before the unknown one that was meant for it. */
-  private static Optional<Refusal> misspelt(List<JacksonException.Reference> path, byte[] body) {
+  private static Optional<Refusal> misspelt(
+      List<JacksonException.Reference> path, Supplier<JsonNode> body) {
     if (!(path.get(path.size() - 1).from() instanceof Class<?> type) || !type.isRecord()) {
       return Optional.empty();
     }
     JsonNode object;
     try {
-      object = JsonMapper.shared().readTree(body);
+      object = body.get();
     } catch (JacksonException | NumberFormatException furtherOn) {
       return Optional.empty();
     }
@@ -67,8 +77,7 @@ final class BodyFaults {
       String name = step.getPropertyName();
       object = name == null ? object.path(step.getIndex()) : object.path(name);
     }
-    List<String> known =
-        Stream.of(type.getRecordComponents()).map(RecordComponent::getName).toList();
+    List<String> known = Stream.of(type.getRecordComponents()).map(BodyFaults::nameOf).toList();
     return object.propertyNames().stream()
         .filter(name -> !known.contains(name))
         .findFirst()
