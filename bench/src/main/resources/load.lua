@@ -8,6 +8,7 @@ local ZIPF_EXPONENT = 0.99
 local DRAWS = 2 ^ 19
 local ACCOUNTS_WITH_HISTORY = 100
 local ACCOUNTS_THAT_TRANSFER = 10000
+local BATCH_SIZE = 2000
 
 local accounts, first_id, seed, run, headers
 
@@ -112,17 +113,35 @@ local function adjustments(draw)
   return function() return head() .. key() .. tail end
 end
 
--- Each transfer has a new name, and moves a cent between two of the first accounts.
-local function transfers(hot)
-  local count, name = math.min(accounts, ACCOUNTS_THAT_TRANSFER), counter()
-  local rest = cycle(DRAWS / 8, function()
+-- Random, as callers' ids are, so that each lands anywhere in an index.
+local function uuid()
+  local random = math.random
+  return string.format("%08x-%04x-4%03x-%04x-%08x%04x",
+    random(2 ^ 31) * 2 - 1, random(0xffff), random(0xfff), random(0xffff), random(2 ^ 31) - 1, run % 0x10000)
+end
+
+-- Each moves a cent between two of the first accounts.
+local function legs(hot, build)
+  local count = math.min(accounts, ACCOUNTS_THAT_TRANSFER)
+  return cycle(DRAWS / 8, function()
     local from = math.random(2, count)
     local to = hot and 1 or (from + math.random(count - 1) - 1) % count + 1
-    local body = '{"legs":[{"from":"' .. id(from) .. '","to":"' .. id(to) .. '","amount":"0.01"}]}'
-    return json_head("", #body) .. "\r\n" .. body
+    return build('"legs":[{"from":"' .. id(from) .. '","to":"' .. id(to) .. '","amount":"0.01"}]}')
   end)
-  local head = "PUT /transfers/" .. run .. "-"
-  return function() return head .. name() .. rest() end
+end
+
+local function transfers(hot)
+  local rest = legs(hot, function(text) return json_head("", #text + 1) .. "\r\n{" .. text end)
+  return function() return "PUT /transfers/" .. uuid() .. rest() end
+end
+
+local function batches(hot)
+  local rest, operations = legs(hot, function(text) return '",' .. text .. "}" end), {}
+  return function()
+    for i = 1, BATCH_SIZE do operations[i] = '{"transfer":{"transferId":"' .. uuid() .. rest() end
+    local body = '{"operations":[' .. table.concat(operations, ",") .. "]}"
+    return json_head("POST /batch", #body) .. "\r\n" .. body
+  end
 end
 
 local loads = {}
@@ -134,6 +153,8 @@ function loads.writes() return writes(zipf()) end
 function loads.uniform_writes() return writes(uniform(accounts)) end
 function loads.transfers() return transfers(false) end
 function loads.hot_transfers() return transfers(true) end
+function loads.batches() return batches(false) end
+function loads.hot_batches() return batches(true) end
 function loads.adjustments() return adjustments(uniform(accounts)) end
 function loads.hot_adjustments() return adjustments(uniform(1)) end
 
@@ -235,6 +256,13 @@ function init(args)
     unexpected = 0
     function response(status)
       if status ~= 404 then unexpected = unexpected + 1 end
+    end
+  elseif args[1]:find("batches$") then
+    -- Nor can it see into a batch, where each operation must be a new transfer.
+    unexpected = 0
+    local all_made = '{"results":[' .. string.rep('{"status":201}', BATCH_SIZE, ",") .. "]}"
+    function response(_, _, body)
+      if body ~= all_made then unexpected = unexpected + 1 end
     end
   end
   collectgarbage()

@@ -107,4 +107,15 @@ public interface Dialect {
    * spans' firsts, their ends, and the most lines to take from each.
    */
   String linesInSpans();
+
+  /**
+   * A query of these columns for the first {@code :limit} lines that meet a condition on the
+   * position, in the order of position, account and version.
+   *
+   * @param direction asc or desc
+   */
+  default String linesByPosition(String columns, String condition, String direction) {
+    return "select %s from account_history where %s order by log_position %3$s, account_id %3$s, version %3$s limit :limit"
+        .formatted(columns, condition, direction);
+  }
 }

@@ -166,7 +166,26 @@ final class PostgresDialect implements Dialect {
   public String linesInSpans() {
     return """
         (select h.* from unnest(?::bigint[], ?::bigint[]) span(first, last), lateral (
-          select * from account_history where log_position >= first and log_position < last limit ?) h) h""";
+          select * from account_history where log_position >= first and log_position < last and transfer_id is null
+          union all
+          select * from account_history where log_position >= first and log_position < last and transfer_id is not null
+          limit ?) h) h""";
+  }
+
+  /** The lines of transfers are indexed by position alone, so the last position is taken whole. */
+  @Override
+  public String linesByPosition(String columns, String condition, String direction) {
+    return """
+        (%1$s) union all (
+          select %2$s from account_history where transfer_id is not null and %3$s
+          order by log_position %4$s fetch first (:limit) rows with ties)
+        order by log_position %4$s, account_id %4$s, version %4$s limit :limit"""
+        .formatted(
+            Dialect.super.linesByPosition(
+                columns, "transfer_id is null and " + condition, direction),
+            columns,
+            condition,
+            direction);
   }
 
   static String identifier(String name) {

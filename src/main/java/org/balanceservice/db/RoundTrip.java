@@ -40,7 +40,7 @@ public final class RoundTrip {
 
   /** Adds a statement whose one parameter is an array of keys, as often as these take, in order. */
   public RoundTrip queryAny(String sql, Collection<?> keys, RowCallbackHandler rows) {
-    List<String> sorted = keys.stream().map(Object::toString).sorted().toList();
+    List<String> sorted = keys.stream().map(Object::toString).distinct().sorted().toList();
     for (List<String> some : Lists.partition(sorted, dialect.maxKeys())) {
       query(sql, rows, (Object) some.toArray(String[]::new));
     }

@@ -49,6 +49,7 @@ public final class Benchmark {
       case FAST_PATH -> speed.fastPath();
       case JWT -> speed.jwt();
       case TRANSFERS -> Transfers.measure(options, lab, speed.meter, report);
+      case BATCHES -> Batches.measure(options, lab, speed.meter, report);
       case FLEET_SIZE -> FleetSize.measure(options, lab, speed.meter, report);
       case IDLE -> FleetSize.idle(options, lab, report);
       case LAUNCH -> Launch.measure(options, lab, report);

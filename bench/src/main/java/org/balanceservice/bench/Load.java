@@ -19,6 +19,8 @@ enum Load {
   HOT_ADJUSTMENTS("Adjustments on one account", "hot_adjustments"),
   TRANSFERS("Transfers, spread out", "transfers"),
   HOT_TRANSFERS("Transfers to one account", "hot_transfers"),
+  BATCHES("Transfers in batches, spread out", "batches"),
+  HOT_BATCHES("Transfers in batches, to one account", "hot_batches"),
   HISTORY("History, 50 changes", "history"),
   PACED("Paced 99/1, latency of the writes", "paced_writes");
 
@@ -41,10 +43,24 @@ enum Load {
 
   boolean emptiesCaches() {
     return switch (this) {
-      case MIXED, WRITES, COLD, ADJUSTMENTS, HOT_ADJUSTMENTS, TRANSFERS, HOT_TRANSFERS, PACED ->
+      case MIXED,
+          WRITES,
+          COLD,
+          ADJUSTMENTS,
+          HOT_ADJUSTMENTS,
+          TRANSFERS,
+          HOT_TRANSFERS,
+          BATCHES,
+          HOT_BATCHES,
+          PACED ->
           true;
       default -> false;
     };
+  }
+
+  /** What one request counts as. */
+  int operations() {
+    return this == BATCHES || this == HOT_BATCHES ? 2000 : 1;
   }
 
   @Override

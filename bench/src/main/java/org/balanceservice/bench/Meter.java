@@ -67,7 +67,9 @@ final class Meter {
   }
 
   private Sample timed(Trial trial, int seed) {
-    Sample sample = trial.run(wrk, options.seconds, seed);
+    // A short run would hold too few batches to count them well.
+    int seconds = options.seconds * (trial.load().operations() > 1 ? 3 : 1);
+    Sample sample = trial.run(wrk, seconds, seed);
     if (sample.rate() == 0) {
       throw new IllegalStateException("The server answered nothing");
     }

@@ -15,6 +15,7 @@ enum Section {
   COLD,
   ADJUSTMENTS,
   TRANSFERS,
+  BATCHES,
   HISTORY,
   FLEET_SIZE,
   IDLE,

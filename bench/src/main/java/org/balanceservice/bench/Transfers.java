@@ -47,7 +47,7 @@ final class Transfers {
     }
   }
 
-  private static double baseline(Load load, Options options, Lab lab) {
+  static double baseline(Load load, Options options, Lab lab) {
     try (TestDatabase database = lab.postgres.newDatabase()) {
       database
           .sql()

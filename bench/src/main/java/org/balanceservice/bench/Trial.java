@@ -50,10 +50,10 @@ record Trial(Deployment deployment, Load load, int connections) {
     counters().forEach((name, now) -> counters.merge(name, now, (before, after) -> after - before));
     counters.values().removeIf(rise -> rise == 0);
     return new Sample(
-        all.stream().mapToDouble(Outcome::rate).sum(),
+        all.stream().mapToDouble(Outcome::rate).sum() * load.operations(),
         timed.stream().mapToLong(Outcome::p50).max().orElseThrow() / 1e3,
         timed.stream().mapToLong(Outcome::p99).max().orElseThrow() / 1e3,
-        cpu / 1e3 / all.stream().mapToLong(Outcome::requests).sum(),
+        cpu / 1e3 / all.stream().mapToLong(Outcome::requests).sum() / load.operations(),
         all.stream().mapToLong(Outcome::wrong).sum(),
         compiler / 1e3 / timed.get(0).micros(),
         counters);

@@ -28,8 +28,4 @@ interface AccountRepository extends Repository<AccountRow, String> {
   @NativeQuery(
       "select count(*), max(id) from (select id from account where id > :after order by id limit :size) page")
   Span countPage(String after, int size);
-
-  /** One for each line of history, newest first. */
-  @Query("select accountId from HistoryRow order by changedAt desc")
-  List<String> findChangedIds(Limit limit);
 }

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.balanceservice.cache.Catalog;
 import org.balanceservice.db.Database;
+import org.balanceservice.ledger.log.LogReader;
 import org.balanceservice.ledger.rules.AccountId;
 import org.balanceservice.ledger.rules.Problem;
 import org.balanceservice.ledger.rules.Refusal;
@@ -15,7 +16,8 @@ import org.springframework.stereotype.Component;
 
 /** Walks the table in short pages, so that it holds no snapshot and no connection for long. */
 @Component
-record AccountScan(AccountRepository accounts, Database database) implements Catalog {
+record AccountScan(AccountRepository accounts, LogReader log, Database database)
+    implements Catalog {
   private static final int PAGE = 20_000;
   private static final int COUNT_PAGE = 200_000;
   private static final int TRIES_PER_PAGE = 20;
@@ -62,7 +64,8 @@ record AccountScan(AccountRepository accounts, Database database) implements Cat
   @Override
   public List<String> recentlyChanged(int count) {
     // Grouping in the database would sort the rows again, and outlast a read's timeout.
-    return accounts.findChangedIds(Limit.of(count + REPEATS)).stream()
+    return log.newest(count + REPEATS).stream()
+        .map(LogReader.LineKey::accountId)
         .filter(AccountId::isValid)
         .distinct()
         .limit(count)

@@ -41,6 +41,11 @@ final class BooksReader {
           + "unnest(cast(? as varchar array), cast(? as varchar array)) k(account_id, spelling)"
           + " left join account_history h on h.account_id = k.account_id and h.idempotency_key = k.spelling"
           + " order by h.version";
+  private static final String LINES =
+      HistoryRow.SELECT
+          + "unnest(cast(? as varchar array), cast(? as bigint array)) k(account_id, version)"
+          + " left join account_history h on h.account_id = k.account_id and h.version = k.version";
+
   private static final String ENDINGS =
       HistoryRow.SELECT
           + "account_history h where h.hold_id = any(?) and h.kind in ('capture', 'void')";
@@ -48,6 +53,7 @@ final class BooksReader {
   private final Transaction transaction;
   private final List<? extends Command> commands;
   private final WorkingBooks books;
+  private final ListMultimap<String, LegRow> legs = ArrayListMultimap.create();
 
   private final SetMultimap<String, AccountId> accountsOfHolds = HashMultimap.create();
 
@@ -73,7 +79,7 @@ final class BooksReader {
     // The rest is read under the locks, so a copy that another instance was writing has committed.
     readKeys(trip);
     readCurrencies(trip);
-    readTransfers(trip);
+    readLegs(trip);
     readHolds(trip, toEnd);
     Supplier<Dialect.Stamp> stamp =
         locking == Locking.NONE
@@ -81,6 +87,9 @@ final class BooksReader {
             : transaction.stamp(trip);
     trip.run();
     books.stamp = stamp.get();
+    if (!legs.isEmpty()) {
+      readTransfers();
+    }
 
     ids.removeIf(id -> books.before.containsKey(id) || books.unreadable.containsKey(id));
     if (!ids.isEmpty() && locking != Locking.SKIP_HELD_AND_ABSENT) {
@@ -177,23 +186,32 @@ final class BooksReader {
     }
   }
 
-  /** One that commits between the two statements has no legs, and so counts as not there yet. */
-  private void readTransfers(RoundTrip trip) {
-    List<String> ids = subjects(Subject::isTransfer);
-    ListMultimap<String, LegRow> legs = ArrayListMultimap.create();
-    ListMultimap<String, HistoryRow> lines = ArrayListMultimap.create();
+  private void readLegs(RoundTrip trip) {
     trip.queryAny(
         LegRow.OF_TRANSFERS,
-        ids,
-        row -> {
-          String id = row.getString("transfer_id");
-          legs.put(id, LegRow.MAPPER.mapRow(row, 0));
-          books.transfersBefore.put(id, () -> LegRow.toTransfer(legs.get(id), lines.get(id)));
-        });
-    trip.queryAny(
-        HistoryRow.SELECT + "account_history h where h.transfer_id = any(?)",
-        ids,
-        row -> lines.put(row.getString("transfer_id"), HistoryRow.of(row)));
+        subjects(Subject::isTransfer),
+        row -> legs.put(row.getString("transfer_id"), LegRow.MAPPER.mapRow(row, 0)));
+  }
+
+  /** Only a repeat finds legs, and so needs their lines. */
+  private void readTransfers() {
+    var keys = legs.values().stream().flatMap(LegRow::lines).distinct().toList();
+    ListMultimap<String, HistoryRow> lines = ArrayListMultimap.create();
+    transaction
+        .trip()
+        .query(
+            LINES,
+            row -> {
+              if (row.getString("transfer_id") != null) {
+                lines.put(row.getString("transfer_id"), HistoryRow.of(row));
+              }
+            },
+            keys.stream().map(HistoryRow.Key::accountId).toArray(String[]::new),
+            keys.stream().map(HistoryRow.Key::version).toArray(Long[]::new))
+        .run();
+    for (String id : legs.keySet()) {
+      books.transfersBefore.put(id, () -> LegRow.toTransfer(legs.get(id), lines.get(id)));
+    }
   }
 
   private void readHolds(RoundTrip trip, List<String> toEnd) {

@@ -117,10 +117,10 @@ class Audit {
               "Transfer %s does not add up: leg %s lacks its line of history on account %s or %s.",
               """
               select l.transfer_id, l.leg, l.from_account, l.to_account from transfer_leg l
-              where 2 <> (
-                select count(case when h.currency = l.currency
-                                   and h.account_id in (l.from_account, l.to_account) then 1 end)
-                from account_history h where h.transfer_id = l.transfer_id)"""));
+              left join account_history f on f.account_id = l.from_account and f.version = l.from_version
+              left join account_history t on t.account_id = l.to_account and t.version = l.to_version
+              where f.transfer_id is distinct from l.transfer_id or f.currency <> l.currency
+                 or t.transfer_id is distinct from l.transfer_id or t.currency <> l.currency"""));
 
   private final JdbcClient sql;
   private final Freshness freshness;

@@ -74,8 +74,16 @@ record HistoryController(
         () -> {
           VersionSearch.Range range = versions.between(id, from, to);
           long last = before == null ? range.last() : Math.min(range.last(), before - 1);
-          return Changes.of(
-              history.findMatching(id.value(), range.first(), last, Limit.of(limit), values));
+          long first = range.first();
+          if (transferId != null) {
+            long only =
+                history
+                    .findVersionInTransfer(id.value(), AccountId.fromQuery(transferId))
+                    .orElse(0L);
+            first = Math.max(first, only);
+            last = Math.min(last, only);
+          }
+          return Changes.of(history.findMatching(id.value(), first, last, Limit.of(limit), values));
         });
   }
 

@@ -49,12 +49,17 @@ interface HistoryRepository
       "from HistoryRow where accountId = :id and version between :first and :last order by accountId, version")
   List<HistoryRow> findOldestFirst(String id, long first, long last, Limit limit);
 
+  /** A transfer has one line on each of its accounts. */
+  @Query(
+      "select max(case when fromAccount = :id then fromVersion when toAccount = :id then toVersion end) from LegRow where transferId = :transferId")
+  Optional<Long> findVersionInTransfer(String id, String transferId);
+
   /** Newest first, and only the lines whose properties have these values. */
   default List<HistoryRow> findMatching(
       String id, long first, long last, Limit limit, Map<String, String> values) {
-    // A transfer or a hold has few lines and an index of its own. The planner takes any account for
+    // A hold has few lines and an index of its own. The planner takes any account for
     // a small one and would walk all its lines instead, unless the query keeps the key from it.
-    boolean few = values.containsKey("transferId") || values.containsKey("holdId");
+    boolean few = values.containsKey("holdId");
     Specification<HistoryRow> matches =
         (row, query, is) -> {
           List<Predicate> all = new ArrayList<>();

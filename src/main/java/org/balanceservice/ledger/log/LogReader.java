@@ -5,7 +5,10 @@ import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.balanceservice.cache.freshness.Snapshot;
+import org.balanceservice.db.Database;
+import org.balanceservice.db.Dialect;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.annotation.Transactional;
@@ -19,10 +22,14 @@ public class LogReader {
   /** Which line. Its id is text, since a row written with the triggers off may break rules. */
   public record LineKey(long position, String accountId, long version, Instant time) {}
 
-  private final JdbcClient sql;
+  private static final String COLUMNS = "log_position, account_id, version, changed_at";
 
-  LogReader(JdbcClient sql) {
+  private final JdbcClient sql;
+  private final Dialect dialect;
+
+  LogReader(JdbcClient sql, Database database) {
     this.sql = sql;
+    this.dialect = database.dialect();
   }
 
   /**
@@ -31,45 +38,47 @@ public class LogReader {
    */
   public List<LineKey> after(LogPlace place, int limit) {
     List<LineKey> lines = new ArrayList<>();
-    if (place.version() == LogPlace.ALL_VERSIONS) {
-      lines.addAll(
-          where("log_position = ? and account_id > ?", place.position(), place.account(), limit));
-    } else if (place.position() >= 0) {
-      lines.addAll(
-          where(
-              "log_position = ? and account_id >= ? and (account_id > ? or version > ?)",
-              place.position(),
-              place.account(),
-              place.account(),
-              place.version(),
-              limit));
+    if (place.position() >= 0) {
+      String rest =
+          place.version() == LogPlace.ALL_VERSIONS
+              ? "account_id > :account"
+              : "account_id >= :account and (account_id > :account or version > :version)";
+      var values =
+          Map.of(
+              "position", place.position(), "account", place.account(), "version", place.version());
+      lines.addAll(where("log_position = :position and " + rest, values, "asc", limit));
     }
     for (Snapshot.Span span : place.target().since(place.done())) {
       long first = Math.max(span.first(), place.position() + 1);
       if (first < span.end() && lines.size() < limit) {
+        var values = Map.of("first", first, "end", span.end());
         lines.addAll(
             where(
-                "log_position >= ? and log_position < ?", first, span.end(), limit - lines.size()));
+                "log_position >= :first and log_position < :end",
+                values,
+                "asc",
+                limit - lines.size()));
       }
     }
     return lines;
   }
 
-  /** A snapshot that sees every line so far. */
-  Snapshot end() {
-    long next =
-        sql.sql("select coalesce(max(log_position), 0) + 1 from account_history")
-            .query(Long.class)
-            .single();
-    return new Snapshot(next, ImmutableSortedSet.of());
+  /** The last lines of the log, from its end backwards. */
+  public List<LineKey> newest(int limit) {
+    return where("true", Map.of(), "desc", limit);
   }
 
-  private List<LineKey> where(String condition, Object... parametersAndLimit) {
-    return sql.sql(
-            "select log_position, account_id, version, changed_at from account_history where "
-                + condition
-                + " order by log_position, account_id, version limit ?")
-        .params(parametersAndLimit)
+  /** A snapshot that sees every line so far. */
+  Snapshot end() {
+    long last = newest(1).stream().mapToLong(LineKey::position).findFirst().orElse(0);
+    return new Snapshot(last + 1, ImmutableSortedSet.of());
+  }
+
+  private List<LineKey> where(
+      String condition, Map<String, ?> values, String direction, int limit) {
+    return sql.sql(dialect.linesByPosition(COLUMNS, condition, direction))
+        .params(values)
+        .param("limit", limit)
         .query(
             (row, n) ->
                 new LineKey(

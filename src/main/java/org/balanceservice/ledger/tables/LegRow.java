@@ -6,11 +6,15 @@ import jakarta.persistence.IdClass;
 import jakarta.persistence.Table;
 import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.balanceservice.db.Damage;
 import org.balanceservice.db.RoundTrip;
 import org.balanceservice.db.SetStatement;
+import org.balanceservice.ledger.rules.Account;
 import org.balanceservice.ledger.rules.AccountId;
 import org.balanceservice.ledger.rules.Currency;
 import org.balanceservice.ledger.rules.Leg;
@@ -18,6 +22,7 @@ import org.balanceservice.ledger.rules.Memo;
 import org.balanceservice.ledger.rules.Past.PastTransfer;
 import org.balanceservice.ledger.rules.Refusal;
 import org.hibernate.annotations.Immutable;
+import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.RowMapper;
 import org.springframework.jdbc.core.SimplePropertyRowMapper;
 
@@ -29,20 +34,25 @@ import org.springframework.jdbc.core.SimplePropertyRowMapper;
 public class LegRow {
   /** The legs of an array of transfers, in order. */
   public static final String OF_TRANSFERS =
-      "select transfer_id, leg, from_account, to_account, amount from transfer_leg"
-          + " where transfer_id = any(?) order by transfer_id, leg";
+      "select * from transfer_leg where transfer_id = any(?) order by transfer_id, leg";
 
   public static final RowMapper<LegRow> MAPPER = new SimplePropertyRowMapper<>(LegRow.class);
 
   public record Key(String transferId, int leg) {}
 
-  private record New(String transfer, int number, Leg leg, Currency currency) {}
+  private record New(String transfer, int number, Leg leg, Account from, Account to) {
+    Currency currency() {
+      return from.requireFunds().currency();
+    }
+  }
 
   @Id public String transferId = "";
   @Id private int leg;
   private String fromAccount = "";
   private String toAccount = "";
   private BigDecimal amount = BigDecimal.ZERO;
+  private @Nullable Long fromVersion;
+  private @Nullable Long toVersion;
 
   public static void insert(RoundTrip trip, Map<String, PastTransfer> transfers) {
     List<New> rows = new ArrayList<>();
@@ -50,7 +60,8 @@ public class LegRow {
         (id, transfer) -> {
           int number = 0;
           for (Leg leg : transfer.legs()) {
-            rows.add(new New(id, ++number, leg, transfer.currencyOf(leg)));
+            rows.add(
+                new New(id, ++number, leg, transfer.after(leg.from()), transfer.after(leg.to())));
           }
         });
     new SetStatement<>(trip, "transfer_leg", rows)
@@ -58,13 +69,24 @@ public class LegRow {
         .column("leg", "int", New::number)
         .text("from_account", row -> row.leg.from())
         .text("to_account", row -> row.leg.to())
-        .amount("amount", row -> row.leg.amount().setScale(row.currency.decimals()))
+        .amount("amount", row -> row.leg.amount().setScale(row.currency().decimals()))
         .text("currency", New::currency)
+        .column("from_version", "bigint", row -> row.from.version())
+        .column("to_version", "bigint", row -> row.to.version())
         .insert();
   }
 
+  /** The payer's line and the payee's. Version 0 stands for one that a damaged transfer lacks. */
+  public Stream<HistoryRow.Key> lines() {
+    return Stream.of(
+        new HistoryRow.Key(fromAccount, Objects.requireNonNullElse(fromVersion, 0L)),
+        new HistoryRow.Key(toAccount, Objects.requireNonNullElse(toVersion, 0L)));
+  }
+
   /** Puts one transfer together. Refuses rows that break the rules. */
-  public static PastTransfer toTransfer(List<LegRow> legs, List<HistoryRow> lines) {
+  public static PastTransfer toTransfer(List<LegRow> legs, Collection<HistoryRow> named) {
+    String id = legs.get(0).transferId;
+    List<HistoryRow> lines = named.stream().filter(line -> id.equals(line.transferId)).toList();
     try {
       return new PastTransfer(
           legs.stream().map(LegRow::toLeg).toList(),
@@ -74,7 +96,7 @@ public class LegRow {
               .orElse(Memo.NONE),
           lines.stream().map(HistoryRow::toAccount).toList());
     } catch (Refusal cause) {
-      throw Damage.of("Transfer " + legs.get(0).transferId, cause);
+      throw Damage.of("Transfer " + id, cause);
     }
   }
 

@@ -1,6 +1,8 @@
 package org.balanceservice.ledger.transfers;
 
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.balanceservice.ledger.rules.Past.PastTransfer;
 import org.balanceservice.ledger.rules.Problem;
 import org.balanceservice.ledger.tables.HistoryRow;
@@ -15,14 +17,21 @@ interface TransferRepository extends Repository<LegRow, LegRow.Key> {
   @Query("from LegRow where transferId = :id order by leg")
   List<LegRow> findLegs(String id);
 
-  @Query("from HistoryRow where transferId = :id")
-  List<HistoryRow> findLines(String id);
+  @Query(
+      "select h from LegRow l join HistoryRow h on h.accountId = l.fromAccount and h.version = l.fromVersion where l.transferId = :id")
+  List<HistoryRow> findPayersLines(String id);
+
+  @Query(
+      "select h from LegRow l join HistoryRow h on h.accountId = l.toAccount and h.version = l.toVersion where l.transferId = :id")
+  List<HistoryRow> findPayeesLines(String id);
 
   default PastTransfer require(String id) {
     List<LegRow> legs = findLegs(id);
     if (legs.isEmpty()) {
       throw Problem.TRANSFER_NOT_FOUND.because("There is no transfer " + id + ".");
     }
-    return LegRow.toTransfer(legs, findLines(id));
+    Set<HistoryRow> lines = new HashSet<>(findPayersLines(id));
+    lines.addAll(findPayeesLines(id));
+    return LegRow.toTransfer(legs, lines);
   }
 }
