@@ -25,19 +25,6 @@ final class Admission extends QoSHandler {
   static final int MAX_INSIDE = (int) Math.min(HEAP / (512 << 10), 1024);
   private static final Duration MAX_WAIT = Duration.ofSeconds(1);
 
-  private static final Map<Lane, Integer> PLACES =
-      Map.of(
-          Lane.WRITES,
-          MAX_INSIDE,
-          Lane.READS,
-          MAX_INSIDE,
-          Lane.BATCHES,
-          MAX_INSIDE / 4,
-          Lane.LISTS,
-          64,
-          Lane.PAGES,
-          32);
-
   private final Predicate<Request> applies;
 
   private Admission(Handler next, Predicate<Request> applies, int places, int waiting) {
@@ -55,9 +42,9 @@ final class Admission extends QoSHandler {
   }
 
   /** The handlers between Jetty's selector, which must never block, and the servlets. */
-  static Handler before(Handler servlets, Routes routes, int maxConnections) {
+  static Handler before(Handler servlets, Routes routes, int maxConnections, int threads) {
     Handler first = new ToThread(servlets);
-    for (var lane : PLACES.entrySet()) {
+    for (var lane : places(threads).entrySet()) {
       first =
           new Admission(
               first,
@@ -66,6 +53,22 @@ final class Admission extends QoSHandler {
               maxConnections / 2);
     }
     return first;
+  }
+
+  /** A list or a page holds a thread while its caller reads, so together they get half at most. */
+  private static Map<Lane, Integer> places(int threads) {
+    int pages = Math.max(1, Math.min(32, threads / 6));
+    return Map.of(
+        Lane.WRITES,
+        MAX_INSIDE,
+        Lane.READS,
+        MAX_INSIDE,
+        Lane.BATCHES,
+        MAX_INSIDE / 4,
+        Lane.LISTS,
+        2 * pages,
+        Lane.PAGES,
+        pages);
   }
 
   /** One HTTP/2 connection carries many requests, and each can hold what a connection could. */

@@ -40,9 +40,11 @@ class JettyConfiguration {
   private static final int MAX_SELECTORS = 32;
 
   private final int maxConnections;
+  private final int threads;
   private final boolean http2;
 
-  JettyConfiguration(ServerProperties server) {
+  JettyConfiguration(ServerProperties server, JettyServerProperties jetty) {
+    threads = jetty.getThreads().getMax();
     maxConnections = Admission.maxConnections(server.getMaxHttpRequestHeaderSize());
     http2 = server.getHttp2().isEnabled();
   }
@@ -66,7 +68,7 @@ class JettyConfiguration {
           ContextHandler.class,
           servlets ->
               new WholeBodies(
-                  Admission.before(servlets, routes, maxConnections), routes, failures));
+                  Admission.before(servlets, routes, maxConnections, threads), routes, failures));
       if (http2) {
         server.setHandler(Admission.ofStreams(server.getHandler(), routes, maxConnections));
       }

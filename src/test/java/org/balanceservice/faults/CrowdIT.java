@@ -41,6 +41,8 @@ class CrowdIT {
           .set("server.address", Ports.HOST)
           .set("balance.api-keys.admin", KEY)
           .set("balance.lease", "10s")
+          // Fewer than the places that pages have in a usual pool.
+          .set("server.jetty.threads.max", "30")
           // So that this heap admits all the writers' connections.
           .set("server.max-http-request-header-size", "24KB")
           .startProcess("-Xmx256m");
