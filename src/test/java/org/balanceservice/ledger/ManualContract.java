@@ -25,10 +25,19 @@ interface ManualContract extends OnALedger {
           Pattern.MULTILINE);
 
   @Test
+  default void theExampleOfABatchGivesTheAnswerThatItShows() throws IOException {
+    String page = Files.readString(Path.of("docs/batches.md")).replace("\r", "");
+    assertAnswers(page.substring(0, page.indexOf("\n## ")));
+  }
+
+  @Test
   default void theWorkedExampleGivesTheAnswersThatItShows() throws IOException {
     String page = Files.readString(Path.of("docs/ledger.md")).replace("\r", "");
     String example = page.substring(page.indexOf("## A worked example"));
-    example = example.substring(0, example.indexOf("\n## ")).replaceAll(" \\\\\n +", " ");
+    assertAnswers(example.substring(0, example.indexOf("\n## ")).replaceAll(" \\\\\n +", " "));
+  }
+
+  private void assertAnswers(String example) {
     int steps = 0;
     for (Matcher step = STEP.matcher(example); step.find(); steps++) {
       UnaryOperator<String> dated = monthEndingAt(Instant.now().truncatedTo(ChronoUnit.MICROS));
