@@ -23,6 +23,12 @@ create index account_history_by_position on account_history (log_position, accou
 create index account_history_of_transfers_by_position on account_history (log_position)
   where transfer_id is not null;
 
+-- No other index can serve this expression. With two columns, the planner may prefer the primary key,
+-- and walk all lines of a busy account for each idempotency key.
+drop index account_history_by_key;
+create index account_history_by_key on account_history ((account_id || ' ' || idempotency_key))
+  where idempotency_key is not null;
+
 -- As before, with the newest position from both indexes.
 create or replace function current_era() returns bigint
 language plpgsql security definer as $$

@@ -42,6 +42,9 @@ public interface Dialect {
   /** Adds what keeps a plan that was made for an empty table from scanning a full one. */
   default void planByIndex(RoundTrip trip) {}
 
+  /** Adds what has the next statements planned for the tables as large as they are now. */
+  default void planAnew(RoundTrip trip) {}
+
   /**
    * Adds what makes the rest of a transaction give up on a lock almost at once. On H2 only an
    * import holds locks, and skipping held and absent rows gets around those.
@@ -107,6 +110,9 @@ public interface Dialect {
    * spans' firsts, their ends, and the most lines to take from each.
    */
   String linesInSpans();
+
+  /** A table expression {@code h} of the lines that an array of accounts and one of keys name. */
+  String linesWithKeys();
 
   /**
    * A query of these columns for the first {@code :limit} lines that meet a condition on the

@@ -161,6 +161,13 @@ final class H2Dialect implements Dialect {
         where h.version is not null and cast(? as int) > 0""";
   }
 
+  @Override
+  public String linesWithKeys() {
+    return """
+        unnest(cast(? as varchar array), cast(? as varchar array)) k(id, spelling)
+        left join account_history h on h.account_id = k.id and h.idempotency_key = k.spelling""";
+  }
+
   H2Durability durability() {
     return Objects.requireNonNull(durability);
   }

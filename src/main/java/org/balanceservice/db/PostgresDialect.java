@@ -91,6 +91,11 @@ final class PostgresDialect implements Dialect {
   }
 
   @Override
+  public void planAnew(RoundTrip trip) {
+    trip.update("discard plans");
+  }
+
+  @Override
   public void waitBriefly(RoundTrip trip) {
     trip.update("select set_config('lock_timeout', '5ms', true)");
   }
@@ -186,6 +191,13 @@ final class PostgresDialect implements Dialect {
             columns,
             condition,
             direction);
+  }
+
+  @Override
+  public String linesWithKeys() {
+    return """
+        account_history h where h.idempotency_key is not null and h.account_id || ' ' || h.idempotency_key
+          = any(array(select id || ' ' || spelling from unnest(?::varchar[], ?::varchar[]) k(id, spelling)))""";
   }
 
   static String identifier(String name) {

@@ -36,11 +36,6 @@ import org.springframework.jdbc.core.RowCallbackHandler;
 
 /** Locks and reads all that some commands name, most often in one round trip. */
 final class BooksReader {
-  private static final String KEY_USES =
-      HistoryRow.SELECT
-          + "unnest(cast(? as varchar array), cast(? as varchar array)) k(account_id, spelling)"
-          + " left join account_history h on h.account_id = k.account_id and h.idempotency_key = k.spelling"
-          + " order by h.version";
   private static final String LINES =
       HistoryRow.SELECT
           + "unnest(cast(? as varchar array), cast(? as bigint array)) k(account_id, version)"
@@ -49,6 +44,9 @@ final class BooksReader {
   private static final String ENDINGS =
       HistoryRow.SELECT
           + "account_history h where h.hold_id = any(?) and h.kind in ('capture', 'void')";
+
+  /** So many commands can outgrow a table for which a plan was made. */
+  private static final int MANY = 200;
 
   private final Transaction transaction;
   private final List<? extends Command> commands;
@@ -70,6 +68,9 @@ final class BooksReader {
     Set<AccountId> ids = new HashSet<>();
     commands.forEach(command -> ids.addAll(accountsOf(command)));
     RoundTrip trip = transaction.trip();
+    if (commands.size() >= MANY) {
+      trip.dialect().planAnew(trip);
+    }
     if (locking.skipsHeld()) {
       trip.dialect().waitBriefly(trip);
     }
@@ -169,7 +170,7 @@ final class BooksReader {
     }
     if (!keys.isEmpty()) {
       trip.query(
-          KEY_USES,
+          HistoryRow.SELECT + trip.dialect().linesWithKeys() + " order by h.version",
           this::keyUse,
           keys.stream().map(key -> key.account().value()).toArray(String[]::new),
           keys.stream().map(WorkingBooks.Key::text).toArray(String[]::new));
