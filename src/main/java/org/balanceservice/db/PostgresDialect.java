@@ -145,14 +145,19 @@ final class PostgresDialect implements Dialect {
         .formatted(table, assignments, source);
   }
 
-  /** The server must do the check, since the commit is sent before any answer is read. */
+  /**
+   * The server must do the check, since the commit is sent before any answer is read. It compares
+   * rows only if one is missing, or if a trigger of the team's runs before each row (type 3).
+   */
   @Override
   public String writeExactly(
       String table, List<String> columns, String query, UnaryOperator<String> write) {
     String stored = table + "." + String.join(", " + table + ".", columns);
     return """
         with r as (%s), stored as (%s returning %s)
-        select refuse_altered_row('%s') from (table r except table stored) altered"""
+        select refuse_altered_row('%4$s') from (table r except table stored) altered
+        where (select count(*) from r) <> (select count(*) from stored) or exists (
+          select from pg_trigger where tgrelid = '%4$s'::regclass and tgtype & 3 = 3 and tgfoid <> 'account_prepare'::regproc)"""
         .formatted(query, write.apply("r"), stored, table);
   }
 

@@ -4,11 +4,13 @@ import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Writes any number of rows by one statement, which gets an array for each column. */
@@ -18,6 +20,7 @@ public final class SetStatement<T> {
   private final Collection<T> items;
   private final List<String> names = new ArrayList<>();
   private final List<String> values = new ArrayList<>();
+  private final List<@Nullable Object> shared = new ArrayList<>();
   private final List<Object> arrays = new ArrayList<>();
 
   public SetStatement(RoundTrip trip, String table, Collection<T> items) {
@@ -38,22 +41,37 @@ public final class SetStatement<T> {
     return column(name, "timestamp with time zone", value::apply);
   }
 
-  /** Each value travels as its text, and is cast to the type. */
+  /**
+   * Each value travels as its text, and is cast to the type. One that all rows share travels once,
+   * beside an empty array. The first column is always whole, and gives the number of rows.
+   */
   public SetStatement<T> column(String name, String type, Function<T, @Nullable Object> value) {
     if (items.isEmpty()) {
       return this;
     }
-    @Nullable String[] texts = new String[items.size()];
-    int i = 0;
-    for (T item : items) {
-      Object cell = value.apply(item);
-      texts[i++] =
-          cell instanceof BigDecimal amount ? amount.toPlainString() : Objects.toString(cell, null);
-    }
+    List<@Nullable Object> cells = new ArrayList<>(items.size());
+    items.forEach(item -> cells.add(value.apply(item)));
+    boolean alike = !names.isEmpty() && Collections.frequency(cells, cells.get(0)) == cells.size();
     names.add(name);
-    values.add("cast(u." + name + " as " + type + ") as " + name);
-    arrays.add(texts);
+    values.add(
+        "coalesce(cast(u."
+            + name
+            + " as "
+            + type
+            + "), (select cast(cast(? as varchar) as "
+            + type
+            + "))) as "
+            + name);
+    shared.add(alike ? textOf(cells.get(0)) : null);
+    arrays.add(
+        alike ? new String[0] : cells.stream().map(SetStatement::textOf).toArray(String[]::new));
     return this;
+  }
+
+  private static @Nullable String textOf(@Nullable Object cell) {
+    return cell instanceof BigDecimal amount
+        ? amount.toPlainString()
+        : Objects.toString(cell, null);
   }
 
   public void insert() {
@@ -80,7 +98,9 @@ public final class SetStatement<T> {
     if (!items.isEmpty()) {
       Dialect dialect = trip.dialect();
       String rows = "select " + String.join(", ", values) + " from " + dialect.tableOfArrays(names);
-      trip.update(dialect.writeExactly(table, names, rows, statement), arrays.toArray());
+      trip.update(
+          dialect.writeExactly(table, names, rows, statement),
+          Stream.concat(shared.stream(), arrays.stream()).toArray());
     }
   }
 }

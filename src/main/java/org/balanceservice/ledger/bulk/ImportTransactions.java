@@ -27,8 +27,7 @@ import org.springframework.stereotype.Component;
 @Component
 record ImportTransactions(
     Database database, PostingStore store, Freshness freshness, ImportProgress progress) {
-  /** H2 compares each row that it finds with every id of the batch, so larger is slower. */
-  private static final int BATCH = 200;
+  private static final int BATCH = 2_000;
 
   /** Decides the rows against one snapshot, and notes all their faults. */
   void check(long timeline, SortedRows rows, ImportPass pass) {

@@ -68,7 +68,7 @@ final class BooksReader {
     Set<AccountId> ids = new HashSet<>();
     commands.forEach(command -> ids.addAll(accountsOf(command)));
     RoundTrip trip = transaction.trip();
-    if (commands.size() >= MANY) {
+    if (commands.size() >= MANY && locking != Locking.NONE) {
       trip.dialect().planAnew(trip);
     }
     if (locking.skipsHeld()) {

@@ -4,9 +4,12 @@ import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.balanceservice.db.Damage;
 import org.balanceservice.db.RoundTrip;
@@ -46,7 +49,7 @@ public record PostingStore(BalanceSettings settings) {
   /** Adds the statements. A creation that raced with another fails on a key when they run. */
   public RoundTrip store(RoundTrip trip, WorkingBooks books) {
     storeAccounts(trip, books);
-    HistoryRow.insert(trip, books.lines, books.stamp.position());
+    HistoryRow.insert(trip, inIdOrder(books.lines, HistoryRow.New::after), books.stamp.position());
     LegRow.insert(trip, books.newTransfers);
     Predicate<String> wasThere = books.holdsBefore::containsKey;
     HoldRow.endings(trip, Maps.filterKeys(books.holdsAfter, wasThere::test).values()).update();
@@ -60,7 +63,7 @@ public record PostingStore(BalanceSettings settings) {
     List<Account> deleted = new ArrayList<>();
     Predicate<Account> existed =
         account -> Objects.requireNonNull(books.before.get(account.id())).exists();
-    for (Account account : books.after.values()) {
+    for (Account account : inIdOrder(books.after.values(), account -> account)) {
       (!account.exists() ? deleted : existed.test(account) ? updated : created).add(account);
     }
     StoredFunds.addTo(versions(trip, "account", created, books), Account::requireFunds).insert();
@@ -74,6 +77,16 @@ public record PostingStore(BalanceSettings settings) {
         Lists.transform(deleted, Account::id),
         row -> {});
     versions(trip, "tombstone", deleted, books).insert();
+  }
+
+  /**
+   * An index takes rows fastest in its own order, and two creations of the same accounts can't
+   * deadlock.
+   */
+  private static <T> List<T> inIdOrder(Collection<T> rows, Function<T, Account> account) {
+    return rows.stream()
+        .sorted(Comparator.comparing(row -> account.apply(row).id().value()))
+        .toList();
   }
 
   private static SetStatement<Account> versions(
