@@ -3,6 +3,7 @@ package org.balanceservice.ledger.bulk;
 import static org.balanceservice.ledger.bulk.DecimalMark.COMMA;
 import static org.balanceservice.ledger.bulk.DecimalMark.POINT;
 
+import com.google.common.base.CharMatcher;
 import java.math.BigDecimal;
 import java.util.EnumSet;
 import java.util.Set;
@@ -31,6 +32,8 @@ final class Amounts {
   private static final Pattern OTHER_NEGATIVES =
       Pattern.compile("\u2212([0-9].*)|\\(([0-9].*)\\)|([0-9].*)-");
 
+  private static final CharMatcher PLAIN = CharMatcher.anyOf("0123456789.,").precomputed();
+
   private final boolean commaSeparated;
   private final @Nullable DecimalMark given;
   private final Set<DecimalMark> shown = EnumSet.noneOf(DecimalMark.class);
@@ -42,13 +45,16 @@ final class Amounts {
 
   /** The cell with its sign, if any, as a leading minus. The other methods expect that. */
   static String withLeadingMinus(String cell) {
+    if (isPlain(cell)) {
+      return cell;
+    }
     Matcher negative = OTHER_NEGATIVES.matcher(cell);
     return negative.matches() ? negative.replaceFirst("-$1$2$3") : cell;
   }
 
   /** Whether the cell is written as a number, even one that would be refused. */
   static boolean isNumber(String cell) {
-    return POINT.fits(cell) || COMMA.fits(cell) || SCIENTIFIC.matcher(cell).matches();
+    return !cell.isEmpty() && (POINT.fits(cell) || COMMA.fits(cell) || isScientific(cell));
   }
 
   void survey(String cell) {
@@ -59,22 +65,19 @@ final class Amounts {
   }
 
   BigDecimal read(String cell) {
-    if (SCIENTIFIC.matcher(cell).matches()) {
+    if (isScientific(cell)) {
       if (given != null && cell.indexOf(given == POINT ? ',' : '.') >= 0) {
         throw unreadable(cell, given);
       }
       return Money.parseAmount(cell.replace(',', '.'));
     }
     DecimalMark mark = given != null ? given : markOf(cell);
-    if (!mark.fits(cell)) {
-      throw unreadable(cell, mark);
-    }
-    return mark.read(cell);
+    return mark.read(cell).orElseThrow(() -> unreadable(cell, mark));
   }
 
   /** Whether the cell could be a rounded number. Rounding to a few digits never gives zero. */
   static boolean mayBeRounded(String cell) {
-    return SCIENTIFIC.matcher(cell).matches() && scientific(cell).signum() != 0;
+    return isScientific(cell) && scientific(cell).signum() != 0;
   }
 
   /** How many decimals a cell in scientific notation spells out: 2 for 1.5E-1, and -3 for 3E+3. */
@@ -116,6 +119,7 @@ final class Amounts {
   boolean mayBeSplit(String left, String right) {
     boolean points = given == POINT || shown.equals(Set.of(POINT));
     return commaSeparated
+        && !right.isEmpty()
         && couldBeOne(left, right)
         && !(points && SPLIT_AT_DECIMALS.matcher(withLeadingMinus(left + "," + right)).matches());
   }
@@ -140,6 +144,15 @@ final class Amounts {
       return POINT;
     }
     throw ambiguous(cell);
+  }
+
+  /** Most cells have only digits and marks, and so need few of the patterns. */
+  private static boolean isPlain(String cell) {
+    return PLAIN.matchesAllOf(cell);
+  }
+
+  private static boolean isScientific(String cell) {
+    return !isPlain(cell) && SCIENTIFIC.matcher(cell).matches();
   }
 
   private static BigDecimal scientific(String cell) {

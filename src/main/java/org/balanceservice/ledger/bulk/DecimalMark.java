@@ -2,6 +2,7 @@ package org.balanceservice.ledger.bulk;
 
 import com.google.common.base.CharMatcher;
 import java.math.BigDecimal;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.balanceservice.ledger.rules.Money;
@@ -47,17 +48,18 @@ enum DecimalMark {
     return spelling.matcher(cell).matches();
   }
 
-  /** The value of a cell that fits. */
-  BigDecimal read(String cell) {
+  /** Empty unless the cell fits. */
+  Optional<BigDecimal> read(String cell) {
     Matcher number = spelling.matcher(cell);
     if (!number.matches()) {
-      throw new IllegalArgumentException(cell);
+      return Optional.empty();
     }
     String whole = DIGIT.retainFrom(number.group("whole"));
     String fraction = number.group("fraction");
-    return Money.parseAmount(
-        number.group("sign")
-            + (whole.isEmpty() ? "0" : whole)
-            + (fraction == null || fraction.isEmpty() ? "" : "." + fraction));
+    return Optional.of(
+        Money.parseAmount(
+            number.group("sign")
+                + (whole.isEmpty() ? "0" : whole)
+                + (fraction == null || fraction.isEmpty() ? "" : "." + fraction)));
   }
 }

@@ -1,16 +1,14 @@
 package org.balanceservice.ledger.bulk;
 
 import java.io.BufferedWriter;
-import java.io.IOException;
 import java.io.OutputStream;
 import java.io.OutputStreamWriter;
-import java.io.UncheckedIOException;
+import java.io.Writer;
 import java.nio.charset.StandardCharsets;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.commons.csv.CSVFormat;
-import org.apache.commons.csv.CSVPrinter;
 import org.apache.commons.io.function.Uncheck;
 import org.balanceservice.db.StoredFunds;
 import org.balanceservice.ledger.rules.AccountId;
@@ -30,6 +28,9 @@ class ExportCsv {
   private static final QuietLog log = new QuietLog(LoggerFactory.getLogger(ExportCsv.class));
   private static final int FETCH_SIZE = 5_000;
 
+  private static final String ACCOUNTS =
+      "select id, balance, currency, held, credit_limit, frozen, decimals from account left join currency on code = currency order by id";
+
   private final JdbcClient sql;
 
   ExportCsv(JdbcClient sql) {
@@ -43,20 +44,13 @@ class ExportCsv {
             .query(Boolean.class)
             .single();
     int columns = EnumSet.range(Column.ID, terms ? Column.FROZEN : Column.CURRENCY).size();
-    try (CSVPrinter csv =
-        CSVFormat.RFC4180.print(
-            new BufferedWriter(new OutputStreamWriter(file, StandardCharsets.UTF_8)))) {
-      print(csv, Stream.of(Column.values()).map(column -> column.title).toList(), columns);
-      RowCallbackHandler each =
-          row -> print(csv, cells(row.getString("id"), new StoredFunds(row)), columns);
-      sql.sql(
-              "select a.*, c.decimals from account a left join currency c on c.code = a.currency order by a.id")
-          .withFetchSize(FETCH_SIZE)
-          .query(each);
-      return file;
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    Writer csv = new BufferedWriter(new OutputStreamWriter(file, StandardCharsets.UTF_8));
+    print(csv, Stream.of(Column.values()).map(column -> column.title).toList(), columns);
+    RowCallbackHandler each =
+        row -> print(csv, cells(row.getString("id"), new StoredFunds(row)), columns);
+    sql.sql(ACCOUNTS).withFetchSize(FETCH_SIZE).query(each);
+    Uncheck.run(csv::flush);
+    return file;
   }
 
   /**
@@ -77,15 +71,16 @@ class ExportCsv {
     } catch (Refusal damaged) {
       log.warn("An export has a row that needs repair: " + damaged.detail().replaceAll("\\R", " "));
       return List.of(
-          "'" + id,
+          CSVFormat.RFC4180.format("'" + id),
           stored.balance.toPlainString(),
-          "'" + stored.currency,
+          CSVFormat.RFC4180.format("'" + stored.currency),
           stored.creditLimit.toPlainString(),
           frozen);
     }
   }
 
-  private static void print(CSVPrinter csv, List<String> cells, int columns) {
-    Uncheck.run(() -> csv.printRecord(cells.subList(0, columns)));
+  /** No cell of a sound row needs quotes, and a CSV printer would double the time. */
+  private static void print(Writer csv, List<String> cells, int columns) {
+    Uncheck.run(() -> csv.write(String.join(",", cells.subList(0, columns)) + "\r\n"));
   }
 }

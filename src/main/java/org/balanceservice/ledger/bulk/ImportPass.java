@@ -3,9 +3,11 @@ package org.balanceservice.ledger.bulk;
 import com.google.common.collect.Maps;
 import java.math.BigDecimal;
 import java.util.BitSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.balanceservice.ledger.commit.WorkingBooks;
 import org.balanceservice.ledger.rules.Account;
 import org.balanceservice.ledger.rules.Currency;
@@ -61,6 +63,13 @@ final class ImportPass {
   /** Whether the row at this index of the pass creates its account. */
   boolean created(int index) {
     return creations.get(index);
+  }
+
+  /** True if some row creates its account, and then false if some row does not. */
+  List<Boolean> kinds() {
+    return Stream.of(true, false)
+        .filter(creates -> creations.cardinality() != (creates ? 0 : rows))
+        .toList();
   }
 
   ImportReport report() {

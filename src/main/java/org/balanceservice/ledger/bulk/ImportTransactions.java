@@ -58,7 +58,7 @@ record ImportTransactions(
           transaction -> {
             planByIndex(transaction.trip());
             // New accounts go first, as no writer waits for those.
-            for (boolean created : List.of(true, false)) {
+            for (boolean created : checked.kinds()) {
               AtomicInteger index = new AtomicInteger();
               Iterator<Row> some =
                   Iterators.filter(

@@ -1,7 +1,6 @@
 package org.balanceservice.ledger.bulk;
 
 import com.google.common.base.Joiner;
-import com.google.common.base.Splitter;
 import com.google.common.base.Strings;
 import java.math.BigDecimal;
 import java.util.List;
@@ -51,7 +50,7 @@ record Row(
   }
 
   static Row decode(String text) {
-    List<String> fields = Splitter.on(' ').splitToList(text);
+    List<String> fields = List.of(text.split(" ", -1));
     return new Row(
         new AccountId(fields.get(0)),
         Long.parseLong(fields.get(1)),

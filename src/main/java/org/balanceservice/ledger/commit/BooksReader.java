@@ -94,7 +94,7 @@ final class BooksReader {
 
     ids.removeIf(id -> books.before.containsKey(id) || books.unreadable.containsKey(id));
     if (!ids.isEmpty() && locking != Locking.SKIP_HELD_AND_ABSENT) {
-      readAbsent(ids);
+      readAbsent(ids, locking);
     }
     return books;
   }
@@ -138,12 +138,13 @@ final class BooksReader {
    * An absent account can't be locked. One that is there after all was skipped or has just been
    * created, and is left for later. One that was created and deleted meanwhile may have used a key.
    */
-  private void readAbsent(Set<AccountId> ids) {
+  private void readAbsent(Set<AccountId> ids, Locking locking) {
     ids.forEach(id -> books.before.put(id, Account.absent(id, 0)));
     RoundTrip trip = transaction.trip().queryAny(AccountRow.DELETED, ids, this::account);
+    // A dry run sees one snapshot, in which nothing turns up later.
     trip.queryAny(
         "select id from account where id = any(?)",
-        ids,
+        locking == Locking.NONE ? Set.of() : ids,
         row -> books.before.remove(new AccountId(row.getString(1))));
     books.keys.clear();
     readKeys(trip);
