@@ -91,7 +91,7 @@ final class Endpoints {
   }
 
   private static String firstSegment(String path) {
-    return Iterables.get(Splitter.on('/').split(path), 1, "");
+    return Splitter.on('/').splitToStream(path).skip(1).findFirst().orElse("");
   }
 
   /** Of two methods that differ only in their parameters, the larger scope counts for both. */

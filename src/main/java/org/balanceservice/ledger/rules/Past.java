@@ -1,6 +1,5 @@
 package org.balanceservice.ledger.rules;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +28,7 @@ public interface Past extends Books {
 
     /** The account as the transfer left it. */
     public Account after(AccountId id) {
-      return Iterables.find(accounts, account -> account.id().equals(id));
+      return accounts.stream().filter(account -> account.id().equals(id)).findAny().orElseThrow();
     }
 
     public Currency currencyOf(Leg leg) {
