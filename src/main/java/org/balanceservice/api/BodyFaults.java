@@ -15,6 +15,7 @@ import java.util.stream.Stream;
 import org.balanceservice.ledger.rules.Problem;
 import org.balanceservice.ledger.rules.Refusal;
 import tools.jackson.core.JacksonException;
+import tools.jackson.core.TokenStreamLocation;
 import tools.jackson.core.exc.InputCoercionException;
 import tools.jackson.databind.DatabindException;
 import tools.jackson.databind.JsonNode;
@@ -47,8 +48,14 @@ public final class BodyFaults {
     if (Throwables.getRootCause(e) instanceof Refusal refusal) {
       return refusal;
     } else if (!(e instanceof DatabindException || e instanceof InputCoercionException)) {
+      TokenStreamLocation at = e.getLocation();
       return Problem.INVALID_BODY.because(
-          "The body is not valid JSON: " + Ascii.truncate(e.getOriginalMessage(), 120, "..."));
+          "The body is not valid JSON%s: %s"
+              .formatted(
+                  at == null
+                      ? ""
+                      : " at line %d, column %d".formatted(at.getLineNr(), at.getColumnNr()),
+                  Ascii.truncate(e.getOriginalMessage(), 120, "...")));
     } else if (e instanceof UnrecognizedPropertyException unknown) {
       return unknown(field(e.getPath()), unknown.getKnownPropertyIds());
     } else if (e.getPath().isEmpty()) {

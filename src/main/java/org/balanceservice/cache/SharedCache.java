@@ -29,7 +29,10 @@ public interface SharedCache {
         }
       };
 
-  /** The values held. It never fails: what can't be had is missing. */
+  /**
+   * The values held. It never fails: what can't be had is missing. It may overtake a put or a
+   * delete that has not ended.
+   */
   CompletableFuture<Map<String, Cached>> get(long timeline, List<String> ids);
 
   /** Stores values until they expire. Fails unless all were stored. */

@@ -6,8 +6,6 @@ import jakarta.servlet.http.HttpServletResponse;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.balanceservice.api.Caller;
 import org.balanceservice.api.EntityTags;
@@ -31,9 +29,6 @@ import org.springframework.web.servlet.HandlerInterceptor;
  * not declare is refused here, so a new endpoint can't ignore one.
  */
 final class RequestHeaders implements HandlerMethodArgumentResolver, HandlerInterceptor {
-
-  private static final Pattern QUOTED = Pattern.compile("\"((?:[^\"\\\\]|\\\\[\"\\\\])*+)\"");
-
   @Override
   public boolean preHandle(
       HttpServletRequest request, HttpServletResponse response, Object handler) {
@@ -102,15 +97,13 @@ final class RequestHeaders implements HandlerMethodArgumentResolver, HandlerInte
     return new Sender(Caller.actor(request.getUserPrincipal()), key);
   }
 
-  /** The IETF's draft sends a key as a quoted string, and most callers send it bare. */
   private static @Nullable String idempotencyKey(HttpServletRequest request) {
     List<String> sent = Collections.list(request.getHeaders("Idempotency-Key"));
     if (sent.isEmpty()) {
       return null;
     }
-    Matcher quoted = QUOTED.matcher(sent.get(0));
-    String key = quoted.matches() ? quoted.group(1).replaceAll("\\\\(.)", "$1") : sent.get(0);
-    if (sent.size() > 1 || !Sender.isKey(key)) {
+    String key = Sender.parseKey(sent.get(0));
+    if (sent.size() > 1 || key == null) {
       throw Problem.INVALID_HEADER.because(
           "Send one Idempotency-Key, of 1 to 255 printable ASCII characters.");
     }

@@ -16,6 +16,7 @@ import org.balanceservice.testing.Answer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Many operations in one request. {@link EveryWriteContract} has their idempotency. */
 interface BatchContract extends OnALedger {
@@ -71,7 +72,7 @@ interface BatchContract extends OnALedger {
       400 invalid_transfer_id      | {'transfer':{'transferId':'a b','legs':[{'from':'a','to':'b','amount':1}]}}
       400 invalid_account_id       | {'open':{'accountId':''}}
       400 idempotency_key_required | {'adjustment':{'accountId':'a','amount':1}}
-      400 invalid_body             | {'adjustment':{'accountId':'a','amount':1,'idempotencyKey':''}}
+      400 invalid_body             | {'adjustment':{'accountId':'a','amount':1,'idempotencyKey':' '}}
       400 unknown_field            | {'delete':{'accountId':'a'}}
       400 invalid_body             | {'open':{'accountId':'a'},'void':{'holdId':'h'}}
       400 invalid_body             | {'void':'h'}
@@ -126,6 +127,21 @@ interface BatchContract extends OnALedger {
                         .stream())
                 .toList());
     assertThat(state(payer)).isEqualTo("4.00 held 4.00 v7");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"k 1", "\\\"k 1\\\"", " k 1\\t"})
+  default void aKeyInAFieldIsSpeltAsInAHeader(String spelling) {
+    String id = open("0");
+    api().adjust(id, "1", "k 1").expect(200);
+
+    Answer answer =
+        batch(
+            api(),
+            "{'adjustment':{'accountId':'%s','amount':1,'idempotencyKey':'%s'}}"
+                .formatted(id, spelling));
+
+    assertThat(outcomes(answer)).containsExactly("200 replayed");
   }
 
   @Test

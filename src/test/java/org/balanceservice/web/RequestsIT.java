@@ -219,7 +219,7 @@ class RequestsIT {
           [{'balance':1}]                          | INVALID_BODY     | JSON object
           balance=1                                | INVALID_BODY     | not valid JSON
           {'balance':1                             | INVALID_BODY     | not valid JSON
-          {'balance':NaN}                          | INVALID_BODY     | not valid JSON
+          {'balance':NaN}                          | INVALID_BODY     | not valid JSON at line 1, column 1
           {'balance':1}{'balance':2}               | INVALID_BODY     | goes on
           {'balance':1,'balance':2}                | INVALID_BODY     | balance
           {}                                       | INVALID_BODY     | balance

@@ -130,8 +130,9 @@ interface Operation {
     }
   }
 
-  private static Sender sender(@Nullable String actor, @Nullable String key) {
-    if (key != null && !Sender.isKey(key)) {
+  private static Sender sender(@Nullable String actor, @Nullable String sent) {
+    String key = sent == null ? null : Sender.parseKey(sent);
+    if (sent != null && key == null) {
       throw Problem.INVALID_BODY.because(
           "The field 'idempotencyKey' has 1 to 255 printable ASCII characters.");
     }

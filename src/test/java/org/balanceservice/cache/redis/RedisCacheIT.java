@@ -132,7 +132,7 @@ class RedisCacheIT {
   }
 
   @Test
-  void callsKeepTheirOrderWhenNobodyWaitsBetweenThem() {
+  void putsAndDeletesKeepTheirOrderWhenNobodyWaitsBetweenThem() {
     var ids = ids("order", 2500);
     for (String id : ids) {
       var unused = cache.put(Map.of(id, value(1)));
@@ -143,7 +143,7 @@ class RedisCacheIT {
         .hasSize(2500)
         .allMatch(value -> value.version() == 2);
 
-    var unused = cache.delete(TIMELINE, ids);
+    cache.delete(TIMELINE, ids).join();
 
     assertThat(cache.get(TIMELINE, ids).join()).isEmpty();
   }
