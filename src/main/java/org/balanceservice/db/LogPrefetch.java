@@ -41,6 +41,9 @@ final class LogPrefetch {
   private final LogLines log;
   private volatile @Nullable Seen seen;
 
+  /** Whether the last lines were too many to be read along, as they are under batches. */
+  private volatile boolean busy;
+
   LogPrefetch(LogLines log) {
     this.log = log;
   }
@@ -51,7 +54,10 @@ final class LogPrefetch {
     long nanos = System.nanoTime();
     Span span = NOTHING;
     List<Row> rows = List.of();
-    if (before != null && before.timeline == timeline && nanos - before.nanos < RECENT.toNanos()) {
+    if (before != null
+        && before.timeline == timeline
+        && nanos - before.nanos < RECENT.toNanos()
+        && !busy) {
       span = new Span(before.snapshot.next(), before.snapshot.next() + POSITIONS);
       rows = log.ask(trip, List.of(span), MAX_LINES);
     }
@@ -65,7 +71,11 @@ final class LogPrefetch {
   Optional<List<Line>> within(long timeline, List<Span> spans, int limit) {
     Seen last = seen;
     if (last == null || last.timeline != timeline || !spans.stream().allMatch(last::covers)) {
-      return log.within(timeline, spans, limit);
+      Optional<List<Line>> lines = log.within(timeline, spans, limit);
+      if (!spans.isEmpty()) {
+        busy = lines.isEmpty() || lines.get().size() > MAX_LINES;
+      }
+      return lines;
     }
     Predicate<Row> wanted = row -> spans.stream().anyMatch(span -> span.holds(row.position()));
     return log.lines(last.rows.stream().filter(wanted).toList(), limit);

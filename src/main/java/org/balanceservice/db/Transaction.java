@@ -19,7 +19,7 @@ public final class Transaction {
     this.timeline = timeline;
   }
 
-  /** Run each trip before taking the next. */
+  /** Run trips in the order in which they were taken. */
   public RoundTrip trip() {
     RoundTrip trip = new RoundTrip(jdbc, dialect);
     if (!begun) {

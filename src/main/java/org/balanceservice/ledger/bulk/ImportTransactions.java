@@ -67,7 +67,7 @@ record ImportTransactions(
                 progress.report("applying", pass.rows(), pass.file.rows());
                 WorkingBooks books = decide(transaction, batches.next(), pass, Locking.WAIT);
                 pass.faults.rejectIfAny();
-                store.store(transaction.trip(), books).run();
+                store.store(transaction, books).run();
               }
             }
             committing.set(true);

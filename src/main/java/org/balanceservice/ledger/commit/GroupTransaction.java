@@ -32,7 +32,7 @@ record GroupTransaction(Database database, PostingStore store)
           transaction -> {
             WorkingBooks books = store.openForAGroup(transaction, commands, locking, knownHeld);
             List<Result> results = group.stream().map(work -> Results.of(work, books)).toList();
-            var statements = store.store(transaction.trip(), books);
+            var statements = store.store(transaction, books);
             committing.set(true);
             transaction.endWith(statements);
             return new Commit(results, List.copyOf(books.after.values()), books.applied());

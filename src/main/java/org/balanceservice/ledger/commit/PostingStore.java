@@ -9,6 +9,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.balanceservice.db.Damage;
@@ -32,6 +33,9 @@ import org.springframework.stereotype.Component;
  */
 @Component
 public record PostingStore(BalanceSettings settings) {
+  /** So many are worth encoding on another thread, while the database stores the accounts. */
+  private static final int MANY_LINES = 1_000;
+
   /** For bulk work, which may take its time. */
   public WorkingBooks open(
       Transaction transaction, List<? extends Command> commands, Locking locking) {
@@ -46,9 +50,24 @@ public record PostingStore(BalanceSettings settings) {
     return new BooksReader(transaction, commands, books).read(locking, knownHeld);
   }
 
-  /** Adds the statements. A creation that raced with another fails on a key when they run. */
-  public RoundTrip store(RoundTrip trip, WorkingBooks books) {
+  /**
+   * May run some statements, and gives those that are left. A creation that raced with another
+   * fails on a key, here or when they run.
+   */
+  public RoundTrip store(Transaction transaction, WorkingBooks books) {
+    RoundTrip trip = transaction.trip();
+    if (books.lines.size() < MANY_LINES) {
+      storeAccounts(trip, books);
+      return storeHistory(trip, books);
+    }
+    RoundTrip next = transaction.trip();
+    var encoded = CompletableFuture.supplyAsync(() -> storeHistory(next, books));
     storeAccounts(trip, books);
+    trip.run();
+    return encoded.join();
+  }
+
+  private static RoundTrip storeHistory(RoundTrip trip, WorkingBooks books) {
     HistoryRow.insert(trip, inIdOrder(books.lines, HistoryRow.New::after), books.stamp.position());
     LegRow.insert(trip, books.newTransfers);
     Predicate<String> wasThere = books.holdsBefore::containsKey;

@@ -345,6 +345,22 @@ class FailsAloneIT {
     assertThat(api.get(other).balance()).isEqualTo("299.00");
   }
 
+  /** A large group stores its accounts in one round trip, and its history in the next. */
+  @Test
+  void aLargeBatchWhoseHistoryIsRefusedLeavesItsAccountsAsTheyWere() {
+    String refused = open(api, "0");
+    String other = open(api, "0");
+    trigger("insert on account_history", "new.account_id = '" + refused + "'", "raise 'no line'");
+    List<Command> commands = new ArrayList<>(Collections.nCopies(1_500, credit(other)));
+    commands.add(credit(refused));
+
+    assertThatThrownBy(() -> batch(commands, true)).hasMessageContaining("no line");
+
+    assertThat(
+            database.number("select sum(balance) from account where id in (?, ?)", refused, other))
+        .isZero();
+  }
+
   @Test
   void noOperationOfABatchOvertakesOneWhoseAccountIsHeld() throws SQLException {
     String held = open(api, "0");
