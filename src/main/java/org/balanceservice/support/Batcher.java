@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -62,6 +63,10 @@ public final class Batcher<T> {
   /** How many items wait for a batch. */
   public synchronized int queued() {
     return queue.size();
+  }
+
+  public synchronized boolean anyQueued(Predicate<T> test) {
+    return queue.stream().anyMatch(test);
   }
 
   private void drain() {

@@ -15,8 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Lets batches into the {@link WriteQueue} a slice at a time, and in turns. Only about two slices
- * are unsettled at once. So a single write has little in front of it, and the log grows no faster
- * than every instance follows it.
+ * are unsettled at once. So the log grows no faster than every instance follows it.
  */
 public final class BatchQueue {
   /** In legs, about two seconds of work. A batch that finds more waiting is refused. */

@@ -19,13 +19,24 @@ final class GroupSizes {
 
   private int previous;
 
-  /** How many of the waiting items form the next group. For one thread at a time. */
+  /** Whether so many legs are worth a transaction of their own, as most slices of batches are. */
+  static boolean isLarge(int legs) {
+    return legs >= FULL / 4;
+  }
+
+  /**
+   * How many of the waiting items form the next group. Small work is not kept waiting for a large
+   * item behind it. For one thread at a time.
+   */
   int next(Collection<? extends Work> waiting) {
     int even = (previous + waiting.size() + 1) / 2;
     int most = Math.min(MAX_ITEMS, Math.max(NEVER_SPLIT, even));
     int size = 0;
     int legs = 0;
     for (Work work : waiting) {
+      if (size > 0 && !isLarge(legs) && isLarge(work.size())) {
+        break;
+      }
       legs += work.size();
       if (++size == most || legs >= FULL) {
         break;

@@ -72,6 +72,7 @@ public final class WriteQueue {
     volatile long patientSince;
     volatile @Nullable Busy lock;
     volatile Observation span;
+    volatile boolean gaveWay;
 
     Waiting(Work work, boolean waitsForLocks, long now, Observation span) {
       this.work = work;
@@ -79,6 +80,10 @@ public final class WriteQueue {
       this.arrivedAt = now;
       this.patientSince = now;
       this.span = span;
+    }
+
+    boolean isLarge() {
+      return GroupSizes.isLarge(work.size());
     }
 
     void refuse(Refusal refusal) {
@@ -165,6 +170,10 @@ public final class WriteQueue {
     for (Waiting waiting : queued) {
       if (hasPassed(PATIENCE, waiting.patientSince)) {
         waiting.refuse(overloaded());
+      } else if (waiting.isLarge() && !waiting.gaveWay && groups.anyQueued(w -> !w.isLarge())) {
+        // Once only, so single writes wait for one slice of a batch, and can't starve the next.
+        waiting.gaveWay = true;
+        groups.offer(waiting);
       } else {
         group.add(waiting);
       }
@@ -190,7 +199,8 @@ public final class WriteQueue {
                 }
               }
             });
-    if (group.stream().mapToInt(waiting -> waiting.work.size()).sum() < GroupSizes.FULL / 4) {
+    int legs = group.stream().mapToInt(waiting -> waiting.work.size()).sum();
+    if (!GroupSizes.isLarge(legs) && !groups.anyQueued(Waiting::isLarge)) {
       letNextGroupGather(settled, underWay, began);
     }
   }

@@ -11,6 +11,7 @@ import org.balanceservice.ledger.rules.Command;
 import org.balanceservice.ledger.rules.Leg;
 import org.balanceservice.ledger.rules.Memo;
 import org.balanceservice.ledger.rules.Preconditions;
+import org.balanceservice.ledger.rules.Sequence;
 import org.junit.jupiter.api.Test;
 
 class GroupSizesTest {
@@ -43,6 +44,14 @@ class GroupSizesTest {
 
     assertThat(next(2000, SINGLE)).isEqualTo(500);
     assertThat(next(2000, new Command.Transfer("t", legs, Memo.NONE))).isEqualTo(20);
+  }
+
+  @Test
+  void singleCommandsDoNotShareAGroupWithALargeSliceBehindThem() {
+    Sequence slice = new Sequence(Collections.nCopies(500, SINGLE), false);
+
+    assertThat(sizes.next(List.of(SINGLE, SINGLE, slice, SINGLE))).isEqualTo(2);
+    assertThat(sizes.next(Collections.nCopies(9, slice))).isEqualTo(4);
   }
 
   private int next(int waiting, Command command) {

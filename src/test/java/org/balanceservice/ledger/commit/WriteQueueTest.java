@@ -8,6 +8,7 @@ import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Queue;
@@ -28,6 +29,7 @@ import org.balanceservice.ledger.rules.Preconditions;
 import org.balanceservice.ledger.rules.Problem;
 import org.balanceservice.ledger.rules.Receipt;
 import org.balanceservice.ledger.rules.Refusal;
+import org.balanceservice.ledger.rules.Sequence;
 import org.balanceservice.ledger.rules.Work;
 import org.balanceservice.support.Spans;
 import org.junit.jupiter.api.Test;
@@ -155,6 +157,33 @@ class WriteQueueTest {
 
     assertThat(second).isCompleted();
     assertThat(time.waits).isZero();
+  }
+
+  @Test
+  void aLargeSliceGivesWayToSingleWritesOnceAndNoMore() {
+    List<Integer> legsOfGroups = new ArrayList<>();
+    var mixed =
+        new WriteQueue(
+            group -> {
+              legsOfGroups.add(group.stream().mapToInt(Work::size).sum());
+              return new CompletableFuture<>();
+            },
+            PLACES,
+            writer::add,
+            afterAPause::add,
+            time,
+            Spans.NONE);
+    Sequence slice = new Sequence(Collections.nCopies(2_000, command("a")), false);
+    var unused = List.of(mixed.enqueue(slice, false), mixed.enqueue(slice, false));
+    writer.remove().run();
+
+    for (int turn = 0; turn < 3; turn++) {
+      assertThat(mixed.submit(command("b"))).isNotDone();
+      writer.remove().run();
+    }
+
+    assertThat(legsOfGroups).containsExactly(2_000, 1, 2_000);
+    assertThat(time.waits).as("no group gathers while a slice waits").isZero();
   }
 
   private CompletableFuture<List<Result>> write(List<Work> commands) {
