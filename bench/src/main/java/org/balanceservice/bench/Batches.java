@@ -13,7 +13,7 @@ import org.balanceservice.testing.TestDatabase;
  */
 final class Batches {
   private static final int CONNECTIONS = 4;
-  private static final int LONE_WRITES = 60;
+  private static final int FLOOD_SECONDS = 12;
 
   private Batches() {}
 
@@ -51,18 +51,23 @@ final class Batches {
   }
 
   private static Finding loneWrite(Trial batches, Lab lab) {
-    var running = batches.start(lab.wrk, 12, 999);
+    var flood = new Stopwatch();
+    var running = batches.start(lab.wrk, FLOOD_SECONDS, 999);
     Api api = batches.deployment().first().api();
-    double[] millis = new double[LONE_WRITES];
-    for (int i = 0; i < millis.length; i++) {
+    var millis = DoubleStream.builder();
+    // Only those count that the flood has surely met.
+    for (int i = 0; flood.seconds() < FLOOD_SECONDS - 1; i++) {
+      boolean counts = flood.seconds() > 2;
       var watch = new Stopwatch();
       api.put(String.valueOf(Tables.ID_BASE + 1), String.valueOf(1000 + i)).expect(200);
-      millis[i] = watch.seconds() * 1e3;
+      if (counts) {
+        millis.add(watch.seconds() * 1e3);
+      }
     }
     running.forEach(run -> run.get().requireRight());
     return Finding.of(
         "A lone write beside batches",
-        "a median of %.0f ms".formatted(Result.median(DoubleStream.of(millis))));
+        "a median of %.0f ms".formatted(Result.median(millis.build())));
   }
 
   private static Finding bytes(TestDatabase database) {

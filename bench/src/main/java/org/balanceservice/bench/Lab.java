@@ -29,7 +29,7 @@ final class Lab implements AutoCloseable {
 
   final Jdk jdk;
   final Wrk wrk;
-  final PostgresServer postgres = PostgresServer.start();
+  final PostgresServer postgres;
   final RedisServer redis = RedisServer.start();
   private final Options options;
   private final Path logs;
@@ -39,6 +39,7 @@ final class Lab implements AutoCloseable {
 
   Lab(Options options) {
     this.options = options;
+    postgres = PostgresServer.start(options.postgresSettings);
     jdk = Jdk.at(options.javaHome);
     wrk = new Wrk(options.accounts);
     logs = options.out.resolve("servers").toAbsolutePath();

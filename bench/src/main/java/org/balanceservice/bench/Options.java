@@ -92,6 +92,11 @@ final class Options {
   @Option(names = "--set", description = "One more NAME=VALUE setting for ours. May be repeated.")
   Map<String, String> settings = new HashMap<>();
 
+  @Option(
+      names = "--postgres",
+      description = "A NAME=VALUE setting of PostgreSQL. May be repeated.")
+  Map<String, String> postgresSettings = new HashMap<>();
+
   @Option(names = "--pause", description = "Wait for Enter before each row's timed runs.")
   boolean pause;
 
