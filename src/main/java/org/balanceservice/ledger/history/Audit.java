@@ -59,12 +59,13 @@ class Audit {
                  or h.held <> a.held or h.credit_limit <> a.credit_limit or h.frozen <> a.frozen"""),
           // An account's time never goes back, and a transfer has one time for all its accounts. So
           // a date from a clock that ran ahead spreads with each payment until that date has come.
+          // The concatenation keeps the planner from reading every line through the primary key.
           new Check(
               "account",
               "Account %s has changes that are dated in the future, from version %s on and up to %s. The database's clock was ahead, or is now behind.",
               """
-              select account_id, min(version), max(changed_at) from account_history
-              where changed_at > current_timestamp + interval '%d' second group by account_id"""
+              select account_id || '', min(version), max(changed_at) from account_history
+              where changed_at > (select current_timestamp + interval '%d' second) group by account_id || ''"""
                   .formatted(PastTimes.TOLERANCE.toSeconds())),
           new Check(
               "account",

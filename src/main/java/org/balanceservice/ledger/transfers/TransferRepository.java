@@ -1,12 +1,13 @@
 package org.balanceservice.ledger.transfers;
 
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.balanceservice.ledger.rules.Past.PastTransfer;
 import org.balanceservice.ledger.rules.Problem;
 import org.balanceservice.ledger.tables.HistoryRow;
 import org.balanceservice.ledger.tables.LegRow;
+import org.jspecify.annotations.Nullable;
 import org.springframework.data.jpa.repository.Query;
 import org.springframework.data.repository.Repository;
 import org.springframework.transaction.annotation.Transactional;
@@ -14,24 +15,28 @@ import org.springframework.transaction.annotation.Transactional;
 /** Stored transfers. They never change. */
 @Transactional(readOnly = true)
 interface TransferRepository extends Repository<LegRow, LegRow.Key> {
-  @Query("from LegRow where transferId = :id order by leg")
-  List<LegRow> findLegs(String id);
+  /** Only a damaged transfer lacks a line. */
+  record LegWithLines(LegRow leg, @Nullable HistoryRow payer, @Nullable HistoryRow payee) {}
 
   @Query(
-      "select h from LegRow l join HistoryRow h on h.accountId = l.fromAccount and h.version = l.fromVersion where l.transferId = :id")
-  List<HistoryRow> findPayersLines(String id);
-
-  @Query(
-      "select h from LegRow l join HistoryRow h on h.accountId = l.toAccount and h.version = l.toVersion where l.transferId = :id")
-  List<HistoryRow> findPayeesLines(String id);
+      """
+      select l, payer, payee from LegRow l
+      left join HistoryRow payer on payer.accountId = l.fromAccount and payer.version = l.fromVersion
+      left join HistoryRow payee on payee.accountId = l.toAccount and payee.version = l.toVersion
+      where l.transferId = :id order by l.leg""")
+  List<LegWithLines> findLegs(String id);
 
   default PastTransfer require(String id) {
-    List<LegRow> legs = findLegs(id);
+    List<LegWithLines> legs = findLegs(id);
     if (legs.isEmpty()) {
       throw Problem.TRANSFER_NOT_FOUND.because("There is no transfer " + id + ".");
     }
-    Set<HistoryRow> lines = new HashSet<>(findPayersLines(id));
-    lines.addAll(findPayeesLines(id));
-    return LegRow.toTransfer(legs, lines);
+    return LegRow.toTransfer(
+        legs.stream().map(LegWithLines::leg).toList(),
+        legs.stream()
+            .flatMap(leg -> Stream.of(leg.payer, leg.payee))
+            .filter(Objects::nonNull)
+            .distinct()
+            .toList());
   }
 }
