@@ -13,6 +13,10 @@ update transfer_leg l set
 set constraints all immediate;
 alter table transfer_leg enable trigger refuse_change;
 
+-- After a UUID, two bytes fit where four are padded, in the row and in its index. The rewrite
+-- also drops the old rows that the update left.
+alter table transfer_leg alter leg type smallint;
+
 drop index account_history_by_transfer, account_history_by_time, account_history_by_position;
 
 -- An import or plain SQL may put millions of lines at one position, and a reader must page through them.
