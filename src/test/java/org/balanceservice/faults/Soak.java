@@ -65,8 +65,10 @@ class Soak {
       load.awaitProgress(bed.fleet.instances());
       pause();
       reads = load.run.traffic().reads().succeeded();
+      long refused = load.run.traffic().reads().failures().getOrDefault(503, 0L);
       System.out.printf(
-          "%4d s  reads=%d faults=%d  %s%n", since(start).toSeconds(), reads, faults(), round);
+          "%4d s  reads=%d refused=%d faults=%d  %s%n",
+          since(start).toSeconds(), reads, refused, faults(), round);
     } while (faults() < leastFaults
         || reads < leastReads
         || since(start).compareTo(leastDuration) < 0);
