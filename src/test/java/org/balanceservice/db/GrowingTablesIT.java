@@ -3,6 +3,7 @@ package org.balanceservice.db;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.balanceservice.web.Client.json;
 
+import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.balanceservice.ledger.accounts.Waits;
@@ -30,18 +31,14 @@ class GrowingTablesIT {
         if (analyzed) {
           database.sql().execute("analyze");
         }
-        for (int i = 0; i < 10; i++) {
-          api.adjust("meter", "1", "early" + i).expect(200);
+        // The driver and the server each take five runs of a statement before they keep its plan.
+        for (int round = 0; round < 12; round++) {
+          openFundAndPay(api, "small" + round + "-", 2);
         }
 
-        apply(api, "{'open':{'accountId':'a#'}}");
-        apply(api, "{'adjustment':{'accountId':'meter','amount':1,'idempotencyKey':'k#'}}");
-        for (int repeat = 0; repeat < 2; repeat++) {
-          apply(
-              api,
-              "{'transfer':{'transferId':'t#','legs':[{'from':'meter','to':'a#','amount':1}]}}");
-        }
-        assertThat(api.get("meter").balance()).isEqualTo("10.00");
+        openFundAndPay(api, "large", SIZE);
+
+        assertThat(api.get("meter").balance()).isEqualTo("0.00");
       }
 
       // A backend reports what it has read as it ends.
@@ -52,15 +49,29 @@ class GrowingTablesIT {
                   == 0);
       assertThat(database.number("select sum(idx_tup_read) from pg_stat_user_indexes"))
           .isBetween((long) SIZE, 100L * SIZE);
+      assertThat(
+              database.number(
+                  "select idx_scan from pg_stat_user_indexes where indexrelname = 'account_history_pkey'"))
+          .as("repeats look their lines up, and don't scan all of history")
+          .isGreaterThan(SIZE);
     }
   }
 
-  private static void apply(Api api, String operation) {
-    String all =
-        IntStream.range(0, SIZE)
-            .mapToObj(n -> operation.replace("#", "" + n))
-            .collect(Collectors.joining(","));
-    assertThat(api.send("POST", "/batch", json("{'operations':[" + all + "]}")).expect(200).body())
-        .doesNotContain("code");
+  private static void openFundAndPay(Api api, String prefix, int count) {
+    String pay = "{'transfer':{'transferId':'#','legs':[{'from':'meter','to':'#','amount':1}]}}";
+    for (String operation :
+        List.of(
+            "{'open':{'accountId':'#'}}",
+            "{'adjustment':{'accountId':'meter','amount':1,'idempotencyKey':'#'}}",
+            pay,
+            pay)) {
+      String all =
+          IntStream.range(0, count)
+              .mapToObj(n -> operation.replace("#", prefix + n))
+              .collect(Collectors.joining(","));
+      assertThat(
+              api.send("POST", "/batch", json("{'operations':[" + all + "]}")).expect(200).body())
+          .doesNotContain("code");
+    }
   }
 }
