@@ -70,6 +70,14 @@ public record TestDatabase(PostgresServer server, String name)
         .count();
   }
 
+  /** Stops a reader of the log, "sweeper" or "feed", as if another instance had its turn. */
+  public void takeTheTurnOf(String reader) {
+    sql()
+        .update(
+            "update log_reader set holder = -1, held_until = now() + interval '1 hour' where name = ?",
+            reader);
+  }
+
   @Override
   public void close() {
     server.sql().execute("drop database if exists " + name + " with (force)");

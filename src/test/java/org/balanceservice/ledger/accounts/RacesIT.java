@@ -10,12 +10,19 @@ import java.util.OptionalLong;
 import org.balanceservice.cache.ReadPath;
 import org.balanceservice.cache.SharedCache;
 import org.balanceservice.testing.Answer;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The interleavings that make plain cache-aside stale, or lose an update, each forced to occur. */
 class RacesIT extends OnAPair {
+  /** It would delete a stale value from Redis before a test has seen what reads make of it. */
+  @BeforeAll
+  static void stopTheSweeper() {
+    pair.database().takeTheTurnOf("sweeper");
+  }
+
   @Test
   void fillThatLandsAfterAWriteIsNeverServed() {
     a.put("late", "1.00").expect(201);

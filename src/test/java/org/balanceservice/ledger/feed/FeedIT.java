@@ -106,7 +106,7 @@ class FeedIT {
     api.put("a-hot", "0.00").expect(201);
     api.put("z-hot", "0.00").expect(201);
     awaitAllOfHistory();
-    letAnotherInstanceHaveTheTurn();
+    database.takeTheTurnOf("feed");
     try (var connection = database.connect();
         var statement = connection.createStatement()) {
       connection.setAutoCommit(false);
@@ -137,7 +137,7 @@ class FeedIT {
     database.sql().execute(OPEN.formatted("other", 1));
     database.sql().execute(OPEN.formatted("many", 2500));
     awaitAllOfHistory();
-    letAnotherInstanceHaveTheTurn();
+    database.takeTheTurnOf("feed");
     try (var connection = database.connect();
         var statement = connection.createStatement()) {
       connection.setAutoCommit(false);
@@ -158,7 +158,7 @@ class FeedIT {
   void aBacklogOfOverlappingTransactionsHasEachLineOnce() throws Exception {
     var backlog = new Backlog("backlog");
     awaitAllOfHistory();
-    letAnotherInstanceHaveTheTurn();
+    database.takeTheTurnOf("feed");
     backlog.open(database.dataSource());
     backlog.add(database.dataSource());
     api.put("backlog1", "9.00").expect(200);
@@ -175,7 +175,7 @@ class FeedIT {
     api.put("big", "1.00").expect(201);
     awaitAllOfHistory();
     try (var unused = kafka.refuseRecordsOver(600, feed.topic())) {
-      letAnotherInstanceHaveTheTurn();
+      database.takeTheTurnOf("feed");
       String note = "\u4f59".repeat(250);
       api.send("PUT", "/balance/big", "{\"balance\":\"2.00\",\"reference\":\"" + note + "\"}")
           .expect(200);
@@ -239,14 +239,6 @@ class FeedIT {
   void withoutKafkaTheStartStops() {
     assertThatThrownBy(() -> new FeedConfiguration(Optional.empty()))
         .hasMessageContaining("balance.feed.enabled");
-  }
-
-  private static void letAnotherInstanceHaveTheTurn() {
-    database
-        .sql()
-        .update(
-            "update log_reader set holder = -1, held_until = now() + interval '1 hour'"
-                + " where name = 'feed'");
   }
 
   /** The scheduler's own runs may come at any time, and these have surely ended. */
