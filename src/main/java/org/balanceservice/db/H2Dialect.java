@@ -147,9 +147,13 @@ final class H2Dialect implements Dialect {
     return " for update";
   }
 
+  /**
+   * The lock must not be left to the rollback. If H2 2.5.252 saves its file just then, it puts the
+   * old row back twice, and the second time undoes what another transaction has written to it.
+   */
   @Override
   public String tryLockAccount() {
-    return "select id from account where id = ? for update skip locked";
+    return "select id from account where id = ? for update skip locked; commit";
   }
 
   /** The outer join keeps the spans first, so that each is a range of the index. */
