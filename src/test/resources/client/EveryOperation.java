@@ -3,12 +3,14 @@ import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
 import java.time.OffsetDateTime;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import org.openapitools.client.ApiClient;
 import org.openapitools.client.ApiException;
 import org.openapitools.client.api.AccountsApi;
 import org.openapitools.client.api.AdministrationApi;
 import org.openapitools.client.api.HistoryApi;
+import org.openapitools.client.api.MetadataApi;
 import org.openapitools.client.api.TransfersAndHoldsApi;
 import org.openapitools.client.model.Adjustment;
 import org.openapitools.client.model.Hold;
@@ -35,6 +37,7 @@ public class EveryOperation {
     client.updateBaseUri(args[0]);
     accounts(new AccountsApi(client));
     payments(new TransfersAndHoldsApi(client));
+    metadata(new MetadataApi(client));
     history(new HistoryApi(client));
     administration(new AdministrationApi(client));
   }
@@ -50,7 +53,7 @@ public class EveryOperation {
     assertThat(api.getBalance(BUYER, null, OffsetDateTime.now(), null, null).getVersion())
         .isEqualTo(3);
     assertThat(api.getBalances(List.of(BUYER, SHOP, "nobody"), null).getBalances()).hasSize(2);
-    assertThat(api.listAccounts("client:", null, 1).getNext()).isEqualTo(BUYER);
+    assertThat(api.listAccounts("client:", null, 1, null).getNext()).isEqualTo(BUYER);
     api.openAccount(new NewAccount().accountId("client:gone"), null, null, null);
     api.deleteAccount("client:gone", null, null, null);
     assertThatExceptionOfType(ApiException.class)
@@ -62,6 +65,8 @@ public class EveryOperation {
     NewLeg leg = new NewLeg().from(BUYER).to(SHOP).amount("10");
     api.makeTransfer("client-t", new NewTransfer().addLegsItem(leg), "paid");
     assertThat(api.getTransfer("client-t").getBalances().get(1).getBalance()).isEqualTo("10.00");
+    assertThat(api.listTransfers(null, SHOP, null, null, null, null, null, null).getTransfers())
+        .hasSize(1);
     api.placeHold("client-1", new NewHold().accountId(BUYER).amount("5"), null);
     NewHold brief = new NewHold().accountId(BUYER).amount("5").expiresInSeconds(600L);
     api.placeHold("client-2", brief, null);
@@ -76,6 +81,13 @@ public class EveryOperation {
     assertThat(api.getHold("client-2").getState()).isEqualTo(Hold.StateEnum.VOIDED);
   }
 
+  private static void metadata(MetadataApi api) throws Exception {
+    api.setAccountMetadata(BUYER, Map.of("customer", "7"));
+    assertThat(api.getAccountMetadata(BUYER)).containsEntry("customer", "7");
+    api.setTransferMetadata("client-t", Map.of("order", "8"));
+    assertThat(api.getTransferMetadata("client-t")).containsEntry("order", "8");
+  }
+
   private static void history(HistoryApi api) throws Exception {
     assertThat(api.getHistory(SHOP, null, 1, null, null, null, null, null, null).getChanges())
         .singleElement()
@@ -87,8 +99,8 @@ public class EveryOperation {
     String csv = "accountId,balance\nclient:csv,1.50\n";
     var report = api.importAccounts(csv, null, null, null, null, null, "GEMS", null, null);
     assertThat(report.getCreated()).isEqualTo(1);
-    assertThat(api.exportAccounts()).content().contains("client:csv,1.50,GEMS");
-    assertThat(api.getTotals().getTotals().get("GEMS").getBalance()).isEqualTo("101.60");
+    assertThat(api.exportAccounts(null)).content().contains("client:csv,1.50,GEMS");
+    assertThat(api.getTotals(null, null).getTotals().get("GEMS").getBalance()).isEqualTo("101.60");
     assertThat(api.audit().getFaults()).isEmpty();
     api.startWarmUp(new WarmUpRequest().recent(1L));
     var job = api.startWarmUp(new WarmUpRequest().addIdsItem(SHOP)).getId();

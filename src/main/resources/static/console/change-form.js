@@ -53,7 +53,7 @@ export function offerCapture(hold) {
   form.reset();
   form.elements.operation.value = 'capture';
   byId('hold-id').value = hold.holdId;
-  byId('amount').value = hold.amount;
+  byId('amount').value = hold.remaining;
   arrange();
   byId('amount').focus();
 }

@@ -18,7 +18,7 @@ function row(hold) {
   const endings = [button('Capture', () => offerCapture(hold)), button('Void', () => propose(voidHold(shown, hold)))];
   return element('tr', {},
     element('td', { class: 'text', title: hold.holdId }, hold.reference ?? hold.holdId),
-    cell(hold.amount, 'number'),
+    cell(hold.remaining, 'number'),
     cell(time(hold.expiresAt)),
     element('td', { class: 'actions' }, ...(may('adjust') ? endings : [])));
 }

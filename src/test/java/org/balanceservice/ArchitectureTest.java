@@ -27,12 +27,13 @@ class ArchitectureTest {
   private static final List<List<String>> LAYERS =
       List.of(
           List.of("web", "ops"),
-          List.of("ledger.batches", "ledger.bulk", "ledger.feed"),
+          List.of("ledger.batches", "ledger.bulk", "ledger.feed", "ledger.search"),
           List.of(
               "ledger.accounts",
               "ledger.transfers",
               "ledger.holds",
               "ledger.currencies",
+              "ledger.metadata",
               "ledger.history"),
           List.of("ledger.commit", "ledger.log"),
           List.of("ledger.tables"),

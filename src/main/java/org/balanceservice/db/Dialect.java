@@ -2,10 +2,12 @@ package org.balanceservice.db;
 
 import java.time.Instant;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.balanceservice.cache.freshness.FleetLog;
 import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.simple.JdbcClient;
 
 /** All that differs between H2 and PostgreSQL. */
 public interface Dialect {
@@ -104,6 +106,23 @@ public interface Dialect {
    * holds it. An instance that then freezes keeps the lock no longer than a writer would.
    */
   String tryLockAccount();
+
+  /**
+   * A query that keeps a row from being deleted, and takes turns with others of its kind. It gives
+   * nothing if it can't have the row.
+   *
+   * @param row a table and a condition on its key {@code :id}
+   */
+  String guardRow(String row);
+
+  /** Names the open transactions that may have dated a change at or before this time. */
+  Set<String> writersBefore(JdbcClient sql, Instant time);
+
+  /**
+   * A query of the ids of the newest {@code :limit} transfers of {@code :account}, among its
+   * versions {@code :first} to {@code :last}. It reads none of the account's other lines.
+   */
+  String transfersOfAccount();
 
   /**
    * A table expression {@code h} of the lines of history within spans. Its parameters are the

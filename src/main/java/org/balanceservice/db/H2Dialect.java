@@ -11,11 +11,14 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import org.balanceservice.cache.freshness.FleetLog;
 import org.balanceservice.cache.freshness.Snapshot;
 import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.transaction.TransactionDefinition;
 
 /** The embedded H2. It serves one instance and no plain SQL, so a counter gives log positions. */
@@ -154,6 +157,24 @@ final class H2Dialect implements Dialect {
   @Override
   public String tryLockAccount() {
     return "select id from account where id = ? for update skip locked; commit";
+  }
+
+  @Override
+  public String guardRow(String row) {
+    return "select 1 from " + row + " for update";
+  }
+
+  @Override
+  public synchronized Set<String> writersBefore(JdbcClient sql, Instant time) {
+    return running.values().stream().map(String::valueOf).collect(Collectors.toSet());
+  }
+
+  @Override
+  public String transfersOfAccount() {
+    return """
+        select transfer_id from account_history
+        where account_id = :account and kind = 'transfer' and version between :first and :last
+        order by account_id desc, kind desc, version desc limit :limit""";
   }
 
   /** The outer join keeps the spans first, so that each is a range of the index. */

@@ -2,7 +2,9 @@ package org.balanceservice.db;
 
 import com.zaxxer.hikari.HikariDataSource;
 import java.security.SecureRandom;
+import java.time.Instant;
 import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
@@ -10,11 +12,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Properties;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.balanceservice.cache.freshness.WrongTimeline;
 import org.balanceservice.ledger.rules.Problem;
 import org.jspecify.annotations.Nullable;
+import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.transaction.TransactionDefinition;
 
 /** PostgreSQL, directly or through a pooler in any mode. */
@@ -170,6 +174,44 @@ final class PostgresDialect implements Dialect {
   public String tryLockAccount() {
     return "select set_config('idle_in_transaction_session_timeout', '2s', true) from account where id = ?"
         + " for no key update skip locked";
+  }
+
+  /** Writes of money neither wait for these locks nor hold them up. */
+  @Override
+  public String guardRow(String row) {
+    return "select 1 from (select from %s for key share skip locked) r, pg_advisory_xact_lock(hashtextextended(:id, 0))"
+        .formatted(row);
+  }
+
+  /**
+   * A change is dated after its transaction has got an id and touched the accounts. When another
+   * role's transaction began is not shown.
+   */
+  @Override
+  public Set<String> writersBefore(JdbcClient sql, Instant time) {
+    return Set.copyOf(
+        sql.sql(
+                """
+                select virtualtransaction from pg_locks left join pg_stat_activity using (pid)
+                group by virtualtransaction
+                having bool_or(locktype = 'transactionid') and coalesce(min(xact_start) <= ?, true)
+                  and bool_or(relation = 'account'::regclass and database =
+                    (select oid from pg_database where datname = current_database()))""")
+            .param(time.atOffset(ZoneOffset.UTC))
+            .query((row, n) -> row.getString(1))
+            .list());
+  }
+
+  /** The index has blocks of versions, so the oldest block is taken whole. */
+  @Override
+  public String transfersOfAccount() {
+    return """
+        select transfer_id from (
+          select transfer_id, version from account_history
+          where account_id = :account and kind = 'transfer'
+            and version / 256 between :first / 256 and :last / 256 and version + 0 between :first and :last
+          order by version / 256 desc fetch first (:limit) rows with ties) t
+        order by version desc limit :limit""";
   }
 
   @Override

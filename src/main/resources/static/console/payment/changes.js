@@ -101,9 +101,9 @@ export function capture({ accountId, currency }, { holdId, amount, to }) {
   return change(summary, to ? [accountId, to] : [accountId], write);
 }
 
-/** @type {(account: Account, hold: { holdId: string, amount: string }) => Change} */
-export function voidHold({ accountId, currency }, { holdId, amount }) {
-  const summary = `Void hold ${holdId} of ${amount} ${currency} on ${accountId}`;
+/** @type {(account: Account, hold: { holdId: string, remaining: string }) => Change} */
+export function voidHold({ accountId, currency }, { holdId, remaining }) {
+  const summary = `Void hold ${holdId} of ${remaining} ${currency} on ${accountId}`;
   return change(summary, [accountId], { method: 'POST', path: `${holdPath(holdId)}/void` });
 }
 

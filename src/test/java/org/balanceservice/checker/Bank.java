@@ -40,16 +40,25 @@ final class Bank {
 
   private record Hold(String id, String account, long cents) {}
 
+  private record Payment(String id, String from, String to, long cents) {}
+
   final String prefix;
   final List<String> ids;
 
   private final History history;
   private final AtomicLong unique = new AtomicLong();
 
-  /** Each hold is offered to one capture and one void, which race each other and its expiry. */
+  /**
+   * Each hold is offered to two legs, one capture and one void, which race each other and its
+   * expiry.
+   */
   private final Deque<Hold> toCapture = new ConcurrentLinkedDeque<>();
 
   private final Deque<Hold> toVoid = new ConcurrentLinkedDeque<>();
+  private final Deque<Hold> toDraw = new ConcurrentLinkedDeque<>();
+
+  /** Each payment is offered to three reversals, which race each other. */
+  private final Deque<Payment> toReverse = new ConcurrentLinkedDeque<>();
 
   Bank(History history, String prefix) {
     this.history = history;
@@ -58,21 +67,86 @@ final class Bank {
   }
 
   boolean transfer(Caller caller) {
-    return send(caller, transfer(caller, 1 + caller.random().nextInt(MOST_LEGS), 0));
+    int legs = 1 + caller.random().nextInt(MOST_LEGS);
+    if (legs > 1) {
+      return send(caller, transfer(caller, legs, 0));
+    }
+    String from = caller.anyOf(ids);
+    return pay(
+        caller, new Payment(newName(), from, otherThan(from, caller), someCents(caller)), null);
+  }
+
+  boolean draw(Caller caller) {
+    Hold hold = toDraw.poll();
+    return hold != null && pay(caller, partOf(hold, caller), hold);
+  }
+
+  boolean reversal(Caller caller) {
+    Payment payment = toReverse.poll();
+    return payment != null && send(caller, reversal(caller, payment));
+  }
+
+  private boolean pay(Caller caller, Payment payment, Hold hold) {
+    boolean paid = send(caller, paying(payment, hold));
+    for (int i = 0; paid && i < 3; i++) {
+      toReverse.push(payment);
+    }
+    return paid;
+  }
+
+  private Payment partOf(Hold hold, Caller caller) {
+    long cents = 1 + caller.random().nextLong(hold.cents) * 2 / 3;
+    return new Payment(newName(), hold.account, otherThan(hold.account, caller), cents);
+  }
+
+  /** From the hold, if there is one. */
+  private Message paying(Payment payment, Hold hold) {
+    String leg =
+        hold == null
+            ? leg("from", payment.from, payment.to, payment.cents)
+            : leg("hold", hold.id, payment.to, payment.cents);
+    Effect debit =
+        hold == null
+            ? new Adds(payment.from, -payment.cents, 0)
+            : new Effect.Draws(payment.from, payment.cents, hold.id);
+    List<Effect> effects = List.of(debit, new Adds(payment.to, payment.cents, 0));
+    return transferring(payment.id, "{\"legs\":[" + leg + "]}", effects);
+  }
+
+  private Message reversal(Caller caller, Payment paid) {
+    long cents = caller.random().nextInt(3) == 0 ? 0 : 1 + caller.random().nextLong(paid.cents);
+    String legs = cents == 0 ? "" : ",\"legs\":[" + leg("from", paid.to, paid.from, cents) + "]";
+    return transferring(
+        newName(),
+        "{\"reverses\":\"%s\"%s}".formatted(paid.id, legs),
+        List.of(
+            new Effect.Reverses(paid.to, true, cents, paid.id, paid.cents),
+            new Effect.Reverses(paid.from, false, cents, paid.id, paid.cents)));
+  }
+
+  private static String leg(String kind, String source, String to, long cents) {
+    return "{\"%s\":\"%s\",\"to\":\"%s\",\"amount\":\"%s\"}"
+        .formatted(kind, source, to, amount(cents));
   }
 
   boolean overdraft(Caller caller) {
     return !send(caller, transfer(caller, 1, TOTAL_CENTS));
   }
 
-  /** The capture can succeed only if the operations keep their order. */
+  /**
+   * The leg on the hold, its reversal and the capture can succeed only if the operations keep their
+   * order.
+   */
   boolean operations(Caller caller, boolean atomic) {
     var hold = new Hold(newName(), caller.anyOf(ids), someCents(caller));
+    Payment step = partOf(hold, caller);
     List<Message> operations =
         List.of(
             transfer(caller, 1, 0),
             placing(caller, hold),
             transfer(caller, 2, 0),
+            paying(step, hold),
+            reversal(caller, step),
             capture(caller, hold));
     boolean applied = caller.insist(client -> client.write(operations, atomic), operations);
     caller.readBack(hold.account);
@@ -86,18 +160,19 @@ final class Bank {
       String from = caller.anyOf(ids);
       String to = otherThan(from, caller);
       long cents = someCents(caller) + extraCents;
-      legs.add(
-          "{\"from\":\"%s\",\"to\":\"%s\",\"amount\":\"%s\"}".formatted(from, to, amount(cents)));
+      legs.add(leg("from", from, to, cents));
       net.merge(from, -cents, Long::sum);
       net.merge(to, cents, Long::sum);
     }
-    List<String> parties = List.copyOf(net.keySet());
     List<Effect> effects =
-        parties.stream().<Effect>map(id -> new Adds(id, net.get(id), 0)).toList();
-    String id = newName();
+        net.keySet().stream().<Effect>map(id -> new Adds(id, net.get(id), 0)).toList();
+    return transferring(newName(), legs.toString(), effects);
+  }
+
+  private Message transferring(String id, String body, List<Effect> effects) {
     Request request = history.request(new Cause(Kind.TRANSFER, id), effects);
-    Function<String, List<Seen>> receipt = json -> Bodies.balances(parties, json);
-    return new Message(request, "PUT", "/transfers/" + id, "", legs.toString(), receipt);
+    Function<String, List<Seen>> receipt = json -> Bodies.balances(request.accounts(), json);
+    return new Message(request, "PUT", "/transfers/" + id, "", body, receipt);
   }
 
   boolean hold(Caller caller) {
@@ -106,6 +181,8 @@ final class Bank {
     if (placed) {
       toCapture.push(hold);
       toVoid.push(hold);
+      toDraw.push(hold);
+      toDraw.push(hold);
     }
     return placed;
   }
@@ -123,18 +200,17 @@ final class Bank {
   }
 
   private Message capture(Caller caller, Hold hold) {
-    long cents = 1 + caller.random().nextLong(hold.cents);
+    long cents = 1 + caller.random().nextLong(hold.cents) / 2;
     String to = otherThan(hold.account, caller);
     String json = "{\"amount\":\"%s\",\"to\":\"%s\"}".formatted(amount(cents), to);
-    var debit = new Adds(hold.account, -cents, -hold.cents);
+    var debit = new Effect.Ends(hold.account, cents);
     return onHold(Kind.CAPTURE, hold, "/capture", json, debit, new Adds(to, cents, 0));
   }
 
   boolean voidHold(Caller caller) {
     Hold hold = toVoid.poll();
     return hold != null
-        && send(
-            caller, onHold(Kind.VOID, hold, "/void", "", new Adds(hold.account, 0, -hold.cents)));
+        && send(caller, onHold(Kind.VOID, hold, "/void", "", new Effect.Ends(hold.account, 0)));
   }
 
   private Message onHold(Kind kind, Hold hold, String action, String json, Effect... effects) {

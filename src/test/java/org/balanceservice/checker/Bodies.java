@@ -76,7 +76,12 @@ final class Bodies {
         yield List.of(Seen.state(version.group(1), Long.parseLong(version.group(2)), UNSAID));
       }
       case "account_not_found" -> List.of(Seen.absence(named(ids, detail)));
-      case "hold_ended", "hold_not_found" -> List.of();
+      case "hold_ended",
+          "hold_not_found",
+          "capture_exceeds_hold",
+          "transfer_not_found",
+          "reversal_exceeds_transfer" ->
+          List.of();
       default -> throw new AssertionError("An unexpected refusal: " + json);
     };
   }

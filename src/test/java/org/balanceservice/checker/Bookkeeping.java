@@ -1,6 +1,5 @@
 package org.balanceservice.checker;
 
-import java.util.HashMap;
 import java.util.Map;
 
 /** Checks that a server's commits are the requests, each applied whole and at most once. */
@@ -8,15 +7,11 @@ final class Bookkeeping {
   private Bookkeeping() {}
 
   static void check(Timeline timeline, Map<Cause, Request> requests, Findings findings) {
-    var endings = new HashMap<String, Commit>();
+    Limits.check(timeline, requests, findings);
     for (Commit commit : timeline.commits()) {
       Request request = requests.get(commit.cause);
       if (request == null ? commit.cause.needsARequest() : !fulfils(commit, request, timeline)) {
         findings.add(Violation.MISAPPLIED, request + " left " + commit.lines);
-      }
-      Commit other = commit.cause.endsAHold() ? endings.put(commit.cause.name(), commit) : null;
-      if (other != null) {
-        findings.add(Violation.MISAPPLIED, "a hold ended by " + other + " and by " + commit);
       }
       for (Line line : commit.lines) {
         if (line.availableCents() < 0 || line.heldCents() < 0) {

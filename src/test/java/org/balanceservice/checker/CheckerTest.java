@@ -27,6 +27,8 @@ import org.balanceservice.checker.History.Call;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Good and bad histories. Accounts a and b start at version 1 with 100 cents. */
 class CheckerTest {
@@ -368,6 +370,47 @@ class CheckerTest {
 
       script.commit(new Cause(Kind.EXPIRY, "one"), new Adds("a", 0, -40));
       requireOnly(MISAPPLIED, 1);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"10, 0", "11, 1"})
+    void legsMustStayWithinTheirHold(long second, int violations) {
+      script.write(script.request(Kind.HOLD, "one", new Adds("a", 0, 40)));
+      script.write(script.request(Kind.HOLD, "other", new Adds("a", 0, 40)));
+      script.write(new Effect.Draws("a", 30, "one"));
+      script.write(new Effect.Draws("a", second, "one"));
+
+      requireMisapplied(violations);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"9, 1", "10, 0", "40, 1"})
+    void anEndingMustReleaseWhatLegsHaveLeft(long released, int violations) {
+      script.write(script.request(Kind.HOLD, "one", new Adds("a", 0, 40)));
+      script.write(script.request(Kind.HOLD, "other", new Adds("a", 0, 40)));
+      script.write(new Effect.Draws("a", 30, "one"));
+      script.commit(new Cause(Kind.EXPIRY, "one"), new Adds("a", 0, -released));
+
+      requireMisapplied(violations);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"4, 4, 0", "5, 5, 1", "0, 4, 0", "0, 3, 1", "0, 10, 1"})
+    void reversalsMustStayWithinTheirTransfer(long asked, long moved, int violations) {
+      Request first = script.send(new Effect.Reverses("a", true, 6, "t", 10));
+      script.commit(first.cause, new Adds("a", -6, 0));
+      Request second = script.send(new Effect.Reverses("a", true, asked, "t", 10));
+      script.commit(second.cause, new Adds("a", -moved, 0));
+
+      requireMisapplied(violations);
+    }
+
+    private void requireMisapplied(int violations) {
+      if (violations == 0) {
+        requireClean();
+      } else {
+        requireOnly(MISAPPLIED, violations);
+      }
     }
 
     @Test

@@ -37,7 +37,7 @@ public final class Mix {
   /** The answers that no cache gives. An instance runs one export at a time, so use one client. */
   public static final Mix REPORTS = of(Map.of(HISTORY, 5, BANK_LISTING, 2, EXPORT, 1));
 
-  /** Transfers and holds, each repeated on the other instance until it is answered. */
+  /** Transfers, holds and reversals, each repeated on the other instance until it is answered. */
   public static final Mix BANKING =
       of(
           Map.of(
@@ -51,6 +51,10 @@ public final class Mix {
               2,
               VOID,
               1,
+              Step.DRAW,
+              3,
+              Step.REVERSAL,
+              3,
               OPERATIONS,
               1,
               ATOMIC_OPERATIONS,

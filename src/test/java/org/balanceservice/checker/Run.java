@@ -147,6 +147,8 @@ public final class Run implements AutoCloseable {
       case HOLD -> bank.hold(caller);
       case CAPTURE -> bank.capture(caller);
       case VOID -> bank.voidHold(caller);
+      case DRAW -> bank.draw(caller);
+      case REVERSAL -> bank.reversal(caller);
       case BANK_BATCH -> bank.addsUp(own.batch(bank.ids));
       case BANK_LISTING -> bank.addsUp(own.list(bank.prefix, bank.ids));
     };

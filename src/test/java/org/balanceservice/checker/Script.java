@@ -52,6 +52,9 @@ final class Script {
       cents = last.cents() + adds.cents();
       held = last.heldCents() + adds.heldCents();
     }
+    if (effect instanceof Effect.Draws draw) {
+      return apply(cause, new Adds(draw.account(), -draw.cents(), -draw.cents()));
+    }
     boolean exists = !(effect instanceof Effect.Deletes);
     long version = Math.max(last.version(), 0) + 1;
     Instant time = Instant.ofEpochMilli(++now);

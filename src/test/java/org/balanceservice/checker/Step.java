@@ -29,7 +29,12 @@ enum Step {
   HOLD,
   CAPTURE,
   VOID,
-  /** A POST of several transfers and a hold with its capture. */
+  /** A transfer whose leg takes a part of a hold. */
+  DRAW,
+  REVERSAL,
+  /**
+   * A POST of several transfers and a hold with a leg on it, the reversal of that, and a capture.
+   */
   OPERATIONS,
   /** The same, all or none. */
   ATOMIC_OPERATIONS,

@@ -16,7 +16,10 @@ import tools.jackson.databind.JsonNode;
 
 /** Rows that were changed behind the service's back. Each test puts its rows right again. */
 interface DamageContract extends OnALedger {
-  /** The account $a pays $b with the transfer $t, has the open hold $h and has captured $c. */
+  /**
+   * The account $a pays $b with the transfer $t, has the open hold $h and has captured $c. The
+   * transfer $d draws on $h, and $r reverses it.
+   */
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
@@ -35,6 +38,13 @@ interface DamageContract extends OnALedger {
           hold            | id = '$c'                         | captured     | 1     | hold $c
           transfer_leg    | transfer_id = '$t'                | amount       | 1     | transfer $t
           transfer_leg    | transfer_id = '$t'                | to_account   | 'x'   | transfer $t
+          transfer_leg    | transfer_id = '$t'                | reference    | 'x'   | transfer $t
+          hold            | id = '$h'                         | drawn        | 0.5   | hold $h
+          hold            | id = '$c'                         | drawn        | 1     | hold $c
+          transfer_leg    | transfer_id = '$d'                | hold_id      | null  | hold $h
+          transfer_leg    | transfer_id = '$d'                | hold_id      | 'x'   | transfer $d
+          transfer_leg    | transfer_id = '$r'                | amount       | 2     | transfer $d
+          transfer_leg    | transfer_id = '$r'                | reverses     | '$r'  | transfer $r
           account_history | account_id = '$b' and version = 2 | amount       | 6     | transfer $t
           account_history | account_id = '$b' and version = 2 | transfer_id  | null  | transfer $t
           """)
@@ -47,12 +57,14 @@ interface DamageContract extends OnALedger {
     hold(api(), id + "h", id + "a", "2").expect(201);
     hold(api(), id + "c", id + "a", "3").expect(201);
     capture(id + "c", "{}").expect(200);
+    transfer(api(), id + "d", draw(id + "h", id + "b", "1")).expect(201);
+    reverse(api(), id + "r", id + "d").expect(201);
 
     damaged(
         table,
         row.replace("$", id),
         column,
-        value,
+        value.replace("$", id),
         () -> {
           List<JsonNode> faults = audit();
           assertThat(fields(faults, "subject", "id")).contains(fault.replace("$", id));
@@ -113,7 +125,11 @@ interface DamageContract extends OnALedger {
         value,
         () -> {
           assertOnlyItFails(account, () -> transfer(api(), id, leg));
+          assertOnlyItFails(account, () -> reverse(api(), newId(), id));
           refused(get("/transfers/" + id), Problem.INTERNAL_ERROR);
+          assertThat(items(get("/transfers?accountId=" + account), "unreadable"))
+              .extracting(JsonNode::asString)
+              .containsExactly(id);
         });
   }
 
@@ -176,7 +192,7 @@ interface DamageContract extends OnALedger {
     try {
       check.run();
     } finally {
-      ledger().behindItsBack(update.formatted("'" + before + "'"));
+      ledger().behindItsBack(update.formatted(before == null ? "null" : "'" + before + "'"));
     }
   }
 }

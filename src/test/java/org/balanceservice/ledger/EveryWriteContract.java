@@ -5,8 +5,10 @@ import static org.balanceservice.web.Client.newId;
 import static org.balanceservice.web.Client.refused;
 
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.balanceservice.ledger.Write.Identity;
@@ -36,7 +38,7 @@ interface EveryWriteContract extends OnALedger {
           method -> route.getPatternValues().forEach(p -> served.add(method + " " + p)));
     }
 
-    List<String> listed = new ArrayList<>(Write.WITHOUT_HEADERS);
+    Set<String> listed = new HashSet<>(Write.WITHOUT_HEADERS);
     Stream.of(Write.values()).forEach(write -> listed.add(write.endpoint));
     assertThat(served)
         .filteredOn(endpoint -> !endpoint.startsWith("GET "))
@@ -122,7 +124,7 @@ interface EveryWriteContract extends OnALedger {
   }
 
   @ParameterizedTest
-  @EnumSource(names = {"TRANSFER", "HOLD"})
+  @EnumSource(names = {"TRANSFER", "DRAW", "REVERSE", "REVERSE_A_PART", "HOLD"})
   default void ofSeveralIdsUnderOneKeyOnlyOneIsApplied(Write write) {
     Scene scene = scene();
     List<Answer> answers =
@@ -130,10 +132,12 @@ interface EveryWriteContract extends OnALedger {
             4,
             (api, n) ->
                 write.send(
-                    api.with(KEY, "k"), new Scene(scene.payer(), scene.payee(), "", "", newId())));
+                    api.with(KEY, "k"),
+                    new Scene(
+                        scene.payer(), scene.payee(), "", scene.held(), scene.paid(), newId())));
 
     assertThat(answers).extracting(Answer::status).containsExactlyInAnyOrder(201, 422, 422, 422);
-    assertThat(changes(scene.payer(), "")).hasSize(3);
+    assertThat(changes(scene.payer(), "")).hasSize(4);
   }
 
   @ParameterizedTest
@@ -194,11 +198,11 @@ interface EveryWriteContract extends OnALedger {
   }
 
   @Test
-  default void batchesAndAdministrationRefuseKeysAndConditions() {
+  default void batchesMetadataAndAdministrationRefuseKeysAndConditions() {
     var headers =
         Map.of(KEY, "k", "If-Match", "*", "If-None-Match", "*", "If-Unmodified-Since", A_DATE);
     for (String endpoint : Write.WITHOUT_HEADERS) {
-      String[] methodAndPath = endpoint.replace("{code}", "PTS").split(" ", 2);
+      String[] methodAndPath = endpoint.replaceAll("\\{\\w+}", "PTS").split(" ", 2);
       headers.forEach(
           (name, value) -> {
             Answer answer = api().with(name, value).send(methodAndPath[0], methodAndPath[1]);
@@ -243,8 +247,11 @@ interface EveryWriteContract extends OnALedger {
   }
 
   private Scene scene() {
-    String payer = open("100");
-    return new Scene(payer, open("100"), open("0"), hold(payer, "60"), newId());
+    String payer = open("80");
+    String payee = open("120");
+    String paid = newId();
+    transfer(api(), paid, leg(payee, payer, "20")).expect(201);
+    return new Scene(payer, payee, open("0"), hold(payer, "60"), paid, newId());
   }
 
   private String balanceOf(String account) {

@@ -60,6 +60,24 @@ interface OnALedger {
     return api.send("PUT", "/transfers/" + id, json("{'legs':[" + String.join(",", legs) + "]}"));
   }
 
+  default String draw(String hold, String to, String amount) {
+    return "{'hold':'%s','to':'%s','amount':'%s'}".formatted(hold, to, amount);
+  }
+
+  /** With no legs, all that remains. */
+  default Answer reverse(Api api, String id, String original, String... legs) {
+    String part = legs.length == 0 ? "" : ",'legs':[" + String.join(",", legs) + "]";
+    return api.send(
+        "PUT", "/transfers/" + id, json("{'reverses':'%s'%s}".formatted(original, part)));
+  }
+
+  /** Makes a transfer and returns its id. */
+  default String pay(String... legs) {
+    String id = newId();
+    transfer(api(), id, legs).expect(201);
+    return id;
+  }
+
   default Answer hold(Api api, String id, String account, String amount) {
     return api.send(
         "PUT", "/holds/" + id, json("{'accountId':'%s','amount':'%s'}".formatted(account, amount)));

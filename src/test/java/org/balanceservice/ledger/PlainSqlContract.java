@@ -10,6 +10,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Instant;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.balanceservice.ledger.rules.Account;
 import org.balanceservice.ledger.rules.AccountId;
@@ -134,6 +135,7 @@ interface PlainSqlContract extends OnALedger {
   @Test
   default void aTimeIsNotAnsweredForWhileAnOlderChangeMayStillCommit() throws SQLException {
     String id = open("10");
+    Instant before = Instant.now();
     Instant midnight;
     try (Connection operator = ledger().sql().getDataSource().getConnection();
         Statement statement = operator.createStatement()) {
@@ -142,8 +144,14 @@ interface PlainSqlContract extends OnALedger {
       midnight = Instant.now();
       refused(get("/balance/" + id + "?asOf=" + midnight), Problem.ACCOUNT_BUSY);
       refused(get("/balance/" + id + "/statement?to=" + midnight), Problem.ACCOUNT_BUSY);
+      var export = CompletableFuture.supplyAsync(() -> get("/admin/export?asOf=" + midnight));
+      refused(get("/admin/totals?asOf=" + midnight), Problem.ACCOUNT_BUSY);
+      refused(export.join(), Problem.ACCOUNT_BUSY);
+      assertThat(get("/admin/totals?prefix=" + id + "&asOf=" + before).body()).contains("10.00");
+      send("PUT", "/balance/" + id + "/metadata", "{'needs':'no lock on the money'}").expect(200);
       operator.commit();
     }
+    assertThat(get("/admin/totals?prefix=" + id + "&asOf=" + midnight).body()).contains("7.00");
     assertThat(get("/balance/" + id + "?asOf=" + midnight).balance()).isEqualTo("7.00");
   }
 }

@@ -435,6 +435,7 @@ interface ReportContract extends OnALedger {
             """
             update account_history set changed_at = changed_at %2$s interval '1' day
             where account_id = '%1$s' and changed_at = (select changed_at from account where id = '%1$s');
+            update transfer_leg set made_at = made_at %2$s interval '1' day where from_account = '%1$s';
             update account set changed_at = changed_at %2$s interval '1' day where id = '%1$s'"""
                 .formatted(id, sign));
   }

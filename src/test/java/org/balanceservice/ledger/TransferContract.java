@@ -163,7 +163,7 @@ interface TransferContract extends OnALedger {
 
     ledger()
         .behindItsBack(
-            "update account_history set changed_at = changed_at - interval '10' year where account_id in ('%s', '%s')"
+            "update account_history set changed_at = changed_at - interval '10' year where account_id in ('%s', '%s'); update transfer_leg set made_at = made_at - interval '10' year where from_account = '%1$s'"
                 .formatted(a, b));
 
     for (int i = 0; i < requests.size(); i++) {

@@ -14,8 +14,9 @@ import org.balanceservice.testing.Api;
  * fails while an endpoint is missing here.
  *
  * <p>In a path or a body, {@code PAYER} and {@code PAYEE} stand for accounts with 100.00 each,
- * {@code EMPTY} for one with nothing, {@code HELD} for a hold of 60.00 on the payer, and {@code
- * FRESH} for an id that nothing has yet.
+ * {@code EMPTY} for one with nothing, {@code HELD} for a hold of 60.00 on the payer, {@code PAID}
+ * for a transfer of 20.00 from the payee to the payer, and {@code FRESH} for an id that nothing has
+ * yet.
  */
 enum Write {
   OPEN(
@@ -37,7 +38,7 @@ enum Write {
       "{'balance':70,'reference':'a','currency':'EUR'}",
       "{'balance':70,'reference':'a','creditLimit':5}",
       "{'balance':70,'reference':'a','frozen':true}",
-      "{'balance':70,'reference':'a','version':3}"),
+      "{'balance':70,'reference':'a','version':4}"),
   ADJUST(
       "POST /balance/{id}/adjustments",
       "PAYER",
@@ -67,6 +68,33 @@ enum Write {
       "{'legs':[{'from':'PAYER','to':'EMPTY','amount':5}],'reference':'a'}",
       "{'legs':[{'from':'PAYEE','to':'PAYER','amount':5}],'reference':'a'}",
       "{'legs':[{'from':'PAYER','to':'PAYEE','amount':5}],'reference':'b'}"),
+  DRAW(
+      "PUT /transfers/{id}",
+      "FRESH",
+      Identity.OWN_ID,
+      "PAYER PAYEE",
+      "{'legs':[{'hold':'HELD','to':'PAYEE','amount':60}]}",
+      "{'legs':[{'hold':'HELD','to':'PAYEE','amount':59}]}",
+      "{'legs':[{'hold':'FRESH','to':'PAYEE','amount':60}]}",
+      "{'legs':[{'from':'PAYER','to':'PAYEE','amount':60}]}"),
+  REVERSE(
+      "PUT /transfers/{id}",
+      "FRESH",
+      Identity.OWN_ID,
+      "PAYER PAYEE",
+      "{'reverses':'PAID'}",
+      "{'reverses':'HELD'}",
+      "{'reverses':'PAID','reference':'a'}",
+      "{'reverses':'PAID','legs':[{'from':'PAYER','to':'PAYEE','amount':20}]}"),
+  REVERSE_A_PART(
+      "PUT /transfers/{id}",
+      "FRESH",
+      Identity.OWN_ID,
+      "PAYER PAYEE",
+      "{'reverses':'PAID','legs':[{'from':'PAYER','to':'PAYEE','amount':5}]}",
+      "{'reverses':'PAID','legs':[{'from':'PAYER','to':'PAYEE','amount':6}]}",
+      "{'legs':[{'from':'PAYER','to':'PAYEE','amount':5}]}",
+      "{'reverses':'PAID'}"),
   HOLD(
       "PUT /holds/{id}",
       "FRESH",
@@ -98,10 +126,15 @@ enum Write {
       "{'reference':'b'}",
       "{}");
 
-  /** These take no key and no condition. {@link BatchContract} holds a batch to the promises. */
+  /**
+   * These take no key and no condition. {@link BatchContract} and {@link MetadataContract} hold
+   * theirs to the promises.
+   */
   static final Set<String> WITHOUT_HEADERS =
       Set.of(
           "POST /batch",
+          "PUT /balance/{id}/metadata",
+          "PUT /transfers/{id}/metadata",
           "POST /admin/import",
           "POST /admin/audit",
           "POST /admin/warm-up",
@@ -122,12 +155,13 @@ enum Write {
   }
 
   /** The ids that stand in for the table's words. */
-  record Scene(String payer, String payee, String empty, String held, String fresh) {
+  record Scene(String payer, String payee, String empty, String held, String paid, String fresh) {
     String fill(String text) {
       return text.replace("PAYER", payer)
           .replace("PAYEE", payee)
           .replace("EMPTY", empty)
           .replace("HELD", held)
+          .replace("PAID", paid)
           .replace("FRESH", fresh);
     }
   }
@@ -172,8 +206,10 @@ enum Write {
 
   /** The same request as an operation of a batch. */
   String operation(Scene scene, String sentBody, String key) {
-    String kind = this == ADJUST ? "adjustment" : name().toLowerCase(Locale.ROOT);
-    String idField = this == ADJUST ? "accountId" : this == TRANSFER ? "transferId" : "holdId";
+    boolean transfers = endpoint.equals(TRANSFER.endpoint);
+    String kind =
+        this == ADJUST ? "adjustment" : transfers ? "transfer" : name().toLowerCase(Locale.ROOT);
+    String idField = this == ADJUST ? "accountId" : transfers ? "transferId" : "holdId";
     String named = this == OPEN ? "" : "'%s':'%s',".formatted(idField, id);
     String fields = sentBody.equals("{}") ? "}" : "," + sentBody.substring(1);
     return scene.fill("{'%s':{%s'idempotencyKey':'%s'%s}".formatted(kind, named, key, fields));

@@ -131,6 +131,7 @@ class DatabaseGuardsIT {
         "truncate hold",
         "delete from hold",
         "update hold set state = 'open'",
+        "update hold set drawn = 0",
         "truncate tombstone",
         "delete from tombstone",
         "update tombstone set version = 0",

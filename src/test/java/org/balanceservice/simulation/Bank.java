@@ -1,5 +1,6 @@
 package org.balanceservice.simulation;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.LinkedHashMultiset;
 import com.google.common.collect.Multiset;
 import java.math.BigDecimal;
@@ -23,12 +24,16 @@ import org.balanceservice.ledger.rules.Command.Transfer;
 import org.balanceservice.ledger.rules.Funds;
 import org.balanceservice.ledger.rules.Hold;
 import org.balanceservice.ledger.rules.Leg;
+import org.balanceservice.ledger.rules.LegRequest;
 import org.balanceservice.ledger.rules.Memo;
+import org.balanceservice.ledger.rules.Metadata;
 import org.balanceservice.ledger.rules.Receipt;
+import org.balanceservice.ledger.rules.Subject;
 
 /**
- * Moves a fixed sum between accounts by transfers and holds, and repeats what got no answer. It
- * keeps its own books from the answers alone, and in the end the database must agree with them.
+ * Moves a fixed sum between accounts by transfers, holds and reversals, and repeats what got no
+ * answer. It keeps its own books from the answers alone, and in the end the database must agree
+ * with them.
  */
 final class Bank implements Workload {
   static final int OPENING_BALANCE = 100;
@@ -37,6 +42,7 @@ final class Bank implements Workload {
   private final List<AccountId> accounts;
   private final List<Command> sent = new ArrayList<>();
   private final List<PlaceHold> holds = new ArrayList<>();
+  private final List<Transfer> transfers = new ArrayList<>();
   private final Multiset<Command> unanswered = LinkedHashMultiset.create();
   private final Map<Command, Receipt> accepted = new HashMap<>();
   private final Set<String> endedHolds = new HashSet<>();
@@ -87,7 +93,11 @@ final class Bank implements Workload {
       Receipt receipt = success.receipt();
       Receipt first = accepted.putIfAbsent(command, receipt);
       if (first != null && command instanceof Transfer) {
-        require(first.accounts().equals(receipt.accounts()), "Another answer to a repeat", command);
+        require(
+            first.accounts().equals(receipt.accounts())
+                && first.transfer().equals(receipt.transfer()),
+            "Another answer to a repeat",
+            command);
       }
       if (receipt.hold() != null && receipt.hold().state() != Hold.State.OPEN) {
         endedHolds.add(receipt.hold().id());
@@ -114,17 +124,36 @@ final class Bank implements Workload {
   @Override
   public void close(List<Account> all) {
     Map<AccountId, Integer> moved = new HashMap<>();
-    Map<AccountId, Integer> held = new HashMap<>();
+    Map<String, Integer> reserved = new HashMap<>();
+    Map<List<Object>, Integer> reversible = new HashMap<>();
     accepted.forEach(
         (command, receipt) -> {
           for (Leg leg : legsOf(command, receipt)) {
-            moved.merge(leg.from(), -leg.amount().intValueExact(), Integer::sum);
-            moved.merge(leg.to(), leg.amount().intValueExact(), Integer::sum);
+            int amount = leg.amount().intValueExact();
+            moved.merge(leg.from(), -amount, Integer::sum);
+            moved.merge(leg.to(), amount, Integer::sum);
+            reversible.merge(
+                List.of(command.subject(), leg.from(), leg.to()), amount, Integer::sum);
+            if (leg.hold() != null) {
+              reserved.merge(leg.hold(), -amount, Integer::sum);
+            }
+            if (command.reverses() != null) {
+              var original = new Subject(Subject.Role.NEW_TRANSFER, command.reverses());
+              reversible.merge(List.of(original, leg.to(), leg.from()), -amount, Integer::sum);
+            }
           }
-          if (command instanceof PlaceHold hold && !endedHolds.contains(hold.holdId())) {
-            held.merge(hold.account(), hold.amount().intValueExact(), Integer::sum);
+          if (command instanceof PlaceHold hold) {
+            reserved.merge(hold.holdId(), hold.amount().intValueExact(), Integer::sum);
           }
         });
+    reserved.forEach((hold, left) -> require(left >= 0, "Took more than the hold", hold));
+    reversible.forEach((pair, left) -> require(left >= 0, "Sent back more than was paid", pair));
+    Map<AccountId, Integer> held = new HashMap<>();
+    for (PlaceHold hold : holds) {
+      if (!endedHolds.contains(hold.holdId())) {
+        held.merge(hold.account(), reserved.getOrDefault(hold.holdId(), 0), Integer::sum);
+      }
+    }
     for (Account account : all) {
       Funds funds = account.requireFunds();
       require(
@@ -137,15 +166,23 @@ final class Bank implements Workload {
 
   private static List<Leg> legsOf(Command command, Receipt receipt) {
     if (command instanceof Capture capture) {
-      return List.of(new Leg(receipt.hold().account(), capture.to(), capture.amount()));
+      return List.of(
+          new Leg(receipt.hold().account(), capture.to(), capture.amount(), capture.holdId()));
     }
-    return command instanceof Transfer transfer ? transfer.legs() : List.of();
+    return command instanceof Transfer ? receipt.transfer().legs() : List.of();
   }
 
   private Command invent(String name) {
-    if (dice.chance(0.55)) {
+    if (!transfers.isEmpty() && dice.chance(0.15)) {
+      Transfer original = dice.recent(transfers);
+      LegRequest paid = dice.oneOf(original.legs());
+      var part = List.of(new LegRequest(paid.to(), null, payerOf(paid), amount(20)));
       return new Transfer(
-          name, Stream.generate(this::leg).limit(1 + dice.below(3)).toList(), Memo.NONE);
+          name, dice.chance(0.4) ? null : part, original.id(), Memo.NONE, Metadata.NONE);
+    } else if (dice.chance(0.55)) {
+      List<LegRequest> legs = Stream.generate(this::leg).limit(1 + dice.below(3)).toList();
+      transfers.add(new Transfer(name, legs, null, Memo.NONE, Metadata.NONE));
+      return transfers.get(transfers.size() - 1);
     } else if (holds.isEmpty() || dice.chance(0.4)) {
       Duration life = Duration.ofSeconds(dice.chance(0.5) ? 1 : 3600);
       holds.add(new PlaceHold(name, dice.oneOf(accounts), amount(40), life, Memo.NONE));
@@ -159,9 +196,19 @@ final class Bank implements Workload {
         : new Capture(hold.holdId(), amount(20), otherThan(hold.account()), Memo.NONE);
   }
 
-  private Leg leg() {
+  private LegRequest leg() {
+    if (!holds.isEmpty() && dice.chance(0.25)) {
+      PlaceHold hold = dice.recent(holds);
+      return new LegRequest(null, hold.holdId(), otherThan(hold.account()), amount(12));
+    }
     AccountId from = dice.oneOf(accounts);
-    return new Leg(from, otherThan(from), amount(60));
+    return new LegRequest(from, null, otherThan(from), amount(60));
+  }
+
+  private AccountId payerOf(LegRequest leg) {
+    return leg.hold() == null
+        ? leg.from()
+        : Iterables.find(holds, hold -> hold.holdId().equals(leg.hold())).account();
   }
 
   private AccountId otherThan(AccountId id) {

@@ -216,11 +216,16 @@ final class Clients {
       workload.answered(commands.get(i), result);
       world.count(
           result instanceof Accepted accepted
-              ? accepted.receipt().replayed()
-                  ? "replay"
-                  : commands.get(i).getClass().getSimpleName()
+              ? accepted.receipt().replayed() ? "replay" : kindOf(commands.get(i))
               : "refusal");
     }
+  }
+
+  private static String kindOf(Command command) {
+    if (command instanceof Command.Transfer && !command.holds().isEmpty()) {
+      return "leg on a hold";
+    }
+    return command.reverses() == null ? command.getClass().getSimpleName() : "reversal";
   }
 
   private void read(Node node, List<AccountId> ids, long delay) {

@@ -36,7 +36,7 @@ class SimulationTest {
                   + "failed call that takes effect later,crash,clean stop,freeze,suspend,clock step,"
                   + "cut-off,error in a beat,eviction,rebuild,failover,failover that loses commits,"
                   + "answer from a replaced server,ambush,bank,Transfer,PlaceHold,Capture,VoidHold,"
-                  + "Expire,answered batch,answered atomic batch,undone batch")
+                  + "Expire,leg on a hold,reversal,answered batch,answered atomic batch,undone batch")
               .split(","));
 
   @Test

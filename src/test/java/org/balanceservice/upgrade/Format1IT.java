@@ -106,7 +106,7 @@ class Format1IT {
   }
 
   /** Whether the answer has all that the released one had. Objects may have gained fields. */
-  private static boolean covers(JsonNode now, JsonNode released) {
+  static boolean covers(JsonNode now, JsonNode released) {
     if (released.isObject()) {
       return released.propertyStream().allMatch(f -> covers(now.path(f.getKey()), f.getValue()));
     } else if (released.isArray()) {

@@ -85,6 +85,15 @@ class Format2IT {
       ops.put("auth0%7C" + "f".repeat(122), "1").expect(201);
       shop.send("POST", "/holds/open/capture", json("{'to':'seller'}")).expect(200);
       assertThat(ops.get("seller").balance()).isEqualTo("134.50");
+      JsonNode split = ops.send("GET", "/transfers/split").json();
+      JsonNode line = ops.send("GET", "/balance/fees/history?transferId=split").json();
+      assertThat(split.required("time")).isEqualTo(line.requiredAt("/changes/0/time"));
+      for (String search : List.of("reference=order%201", "accountId=fees", "limit=1000")) {
+        assertThat(ops.send("GET", "/transfers?" + search).json().required("transfers"))
+            .contains(split);
+      }
+      shop.send("PUT", "/transfers/refund", json("{'reverses':'split'}")).expect(201);
+      assertThat(ops.get("seller").balance()).isEqualTo("87.00");
       assertThat(ops.send("POST", "/admin/audit").expect(200).json().required("faults")).isEmpty();
 
       feed.awaitAllOf(new JdbcTemplate(service.bean(DataSource.class)));
@@ -124,7 +133,7 @@ class Format2IT {
     assertThat(now.status()).as(what).isEqualTo(write.status());
     assertThat(now.header("Idempotent-Replayed")).as(what).isEqualTo("true");
     if (write.status() != 204) {
-      assertThat(now.json()).as(what).isEqualTo(write.answer());
+      assertThat(Format1IT.covers(now.json(), write.answer())).as(what).isTrue();
     }
   }
 

@@ -21,6 +21,7 @@ import java.time.Instant;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Supplier;
@@ -160,6 +161,17 @@ class OpenApiIT {
     check(HISTORY, api.history("payer"));
     check(GET, api.send("GET", "/balance/payer?asOf=" + Instant.now()));
     check("GET /transfers/{id}", api.send("GET", "/transfers/t"));
+    check(TRANSFER, send(api, TRANSFER, "/transfers/r", "{'reverses':'t','metadata':{'a':'b'}}"));
+    String step = "{'legs':[{'hold':'open','to':'imported','amount':'1'}]}";
+    check(TRANSFER, send(api, TRANSFER, "/transfers/step", step));
+    check("GET /transfers", api.send("GET", "/transfers?limit=2"));
+    Map.of("/balance/{id}/metadata", "payer", "/transfers/{id}/metadata", "t")
+        .forEach(
+            (route, owner) -> {
+              String metadata = route.replace("{id}", owner);
+              check("PUT " + route, send(api, "PUT " + route, metadata, "{'order':'7'}"));
+              check("GET " + route, api.send("GET", metadata));
+            });
     check("GET /holds/{id}", api.send("GET", "/holds/taken"));
     for (String operation :
         List.of(
@@ -302,6 +314,12 @@ class OpenApiIT {
       }
       case OPEN_HOLDS -> exchange(DELETE, withHold(id), "");
       case CAPTURE_EXCEEDS_HOLD -> exchange(CAPTURE, withHold(id), "{'amount':2}");
+      case REVERSAL_EXCEEDS_TRANSFER -> {
+        String payee = open(api, "1");
+        exchange(TRANSFER, id, leg(id, payee, "1")).answer.expect(201);
+        String back = leg(payee, id, "2").replaceFirst("\\{", "{'reverses':'" + id + "',");
+        yield exchange(TRANSFER, payee, back);
+      }
       case HOLD_ENDED -> {
         exchange(VOID, withHold(id), "{}").answer.expect(200);
         yield exchange(CAPTURE, id, "{}");

@@ -3,8 +3,10 @@ package org.balanceservice.ledger.accounts;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonInclude.Include;
 import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.Parameter;
 import io.swagger.v3.oas.annotations.media.Schema;
 import io.swagger.v3.oas.annotations.tags.Tag;
+import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.balanceservice.api.Endpoint;
@@ -14,8 +16,8 @@ import org.balanceservice.db.Page;
 import org.balanceservice.db.SettledReads;
 import org.balanceservice.ledger.rules.Account;
 import org.balanceservice.ledger.rules.AccountId;
-import org.balanceservice.ledger.rules.Problem;
-import org.balanceservice.ledger.rules.Refusal;
+import org.balanceservice.ledger.rules.IdRange;
+import org.balanceservice.ledger.rules.Metadata;
 import org.balanceservice.ledger.tables.AccountRow;
 import org.jspecify.annotations.Nullable;
 import org.springframework.data.domain.Limit;
@@ -40,29 +42,32 @@ record AccountListController(AccountRepository accounts, SettledReads reads) {
   CompletableFuture<AccountPage> listAccounts(
       @RequestParam(defaultValue = "") String prefix,
       @RequestParam(defaultValue = "") String after,
-      @RequestParam(defaultValue = "100") int limit) {
-    String start = AccountId.fromQuery(prefix);
-    // A sign alone or a negative number is no id, but is one with a letter after it.
-    if (!AccountId.isValid(start) && !AccountId.isValid(start + "a")) {
-      throw Problem.INVALID_PARAMETER.because(
-          "No account id can start with " + Refusal.quote(start) + ".");
-    }
+      @RequestParam(defaultValue = "100") int limit,
+      @Parameter(description = "KEY:VALUE") @RequestParam(required = false)
+          @Nullable String metadata) {
+    IdRange ids = IdRange.withPrefix(prefix);
+    Metadata.Entry entry = metadata == null ? null : Metadata.Entry.parse(metadata);
     String last = Page.checkText("after", AccountId.fromQuery(after));
     Page.checkLimit(limit);
     return reads
         .run(
             () ->
                 Page.of(
-                    limit, rows -> find(start, last, rows), row -> row.id, AccountRow::toAccount))
+                    limit,
+                    rows -> find(ids, entry, last, rows),
+                    row -> row.id,
+                    AccountRow::toAccount))
         .thenApply(page -> new AccountPage(page.items(), page.next(), page.unreadable()));
   }
 
-  private List<AccountRow> find(String prefix, String after, Limit limit) {
-    if (prefix.isEmpty()) {
-      return accounts.findAfter(after, limit);
+  private List<AccountRow> find(
+      IdRange ids, Metadata.@Nullable Entry entry, String after, Limit limit) {
+    if (entry != null) {
+      return accounts.findWithMetadata(
+          entry.key(), entry.value(), Instant.EPOCH, after, ids.first(), ids.end(), limit);
     }
-    int last = prefix.length() - 1;
-    String end = prefix.substring(0, last) + (char) (prefix.charAt(last) + 1);
-    return accounts.findInRange(after, prefix, end, limit);
+    return ids.equals(IdRange.ALL)
+        ? accounts.findAfter(after, limit)
+        : accounts.findInRange(after, ids.first(), ids.end(), limit);
   }
 }

@@ -1,5 +1,6 @@
 package org.balanceservice.ledger.accounts;
 
+import java.time.Instant;
 import java.util.List;
 import org.balanceservice.ledger.tables.AccountRow;
 import org.jspecify.annotations.Nullable;
@@ -18,9 +19,18 @@ interface AccountRepository extends Repository<AccountRow, String> {
   @Query("from AccountRow where id > :after order by id")
   List<AccountRow> findAfter(String after, Limit limit);
 
-  /** A range, since a plan for {@code like} can't use the key. */
   @Query("from AccountRow where id > :after and id >= :first and id < :end order by id")
   List<AccountRow> findInRange(String after, String first, String end, Limit limit);
+
+  /** The order is that of the index, in which every account has the time {@code epoch}. */
+  @Query(
+      """
+      select a from MetadataRow m join AccountRow a on a.id = m.ownerId
+      where m.content = :value and m.name = :key and m.ownerKind = 'account' and m.madeAt = :epoch
+        and m.ownerId > :after and m.ownerId >= :first and m.ownerId < :end
+      order by m.content, m.name, m.ownerKind, m.madeAt, m.ownerId""")
+  List<AccountRow> findWithMetadata(
+      String key, String value, Instant epoch, String after, String first, String end, Limit limit);
 
   @Query("select id from AccountRow where id > :after order by id")
   List<String> findIds(String after, Limit limit);

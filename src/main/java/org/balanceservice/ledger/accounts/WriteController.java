@@ -6,6 +6,7 @@ import io.swagger.v3.oas.annotations.responses.ApiResponse;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.servlet.http.HttpServletRequest;
 import java.math.BigDecimal;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import org.balanceservice.api.Endpoint;
@@ -19,6 +20,7 @@ import org.balanceservice.ledger.rules.Account;
 import org.balanceservice.ledger.rules.AccountId;
 import org.balanceservice.ledger.rules.Command;
 import org.balanceservice.ledger.rules.Memo;
+import org.balanceservice.ledger.rules.Metadata;
 import org.balanceservice.ledger.rules.Preconditions;
 import org.balanceservice.ledger.rules.Problem;
 import org.balanceservice.ledger.rules.Versions;
@@ -50,7 +52,12 @@ record WriteController(WriteQueue queue) {
 
   record Adjustment(BigDecimal amount, @Nullable String currency, @Nullable String reference) {}
 
-  record NewAccount(String accountId, @Nullable String currency, @Nullable String reference) {}
+  record NewAccount(
+      String accountId,
+      @Nullable String currency,
+      @Nullable String reference,
+      @Schema(description = "Stored only if the account is new")
+          @Nullable Map<String, String> metadata) {}
 
   record Terms(
       @Nullable BigDecimal creditLimit, @Nullable Boolean frozen, @Nullable String reference) {}
@@ -122,7 +129,13 @@ record WriteController(WriteQueue queue) {
       HttpServletRequest request) {
     Memo memo = sender.memo(body.reference);
     return queue
-        .submit(new Command.Open(new AccountId(body.accountId), body.currency, conditions, memo))
+        .submit(
+            new Command.Open(
+                new AccountId(body.accountId),
+                body.currency,
+                conditions,
+                memo,
+                Metadata.of(body.metadata)))
         .thenApply(WriteReply.ofAccount(request));
   }
 

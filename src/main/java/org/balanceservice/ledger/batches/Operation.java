@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import io.swagger.v3.oas.annotations.media.Schema;
 import java.math.BigDecimal;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.balanceservice.api.Sender;
@@ -12,6 +13,7 @@ import org.balanceservice.ledger.holds.NewHold;
 import org.balanceservice.ledger.rules.AccountId;
 import org.balanceservice.ledger.rules.Command;
 import org.balanceservice.ledger.rules.Memo;
+import org.balanceservice.ledger.rules.Metadata;
 import org.balanceservice.ledger.rules.Preconditions;
 import org.balanceservice.ledger.rules.Problem;
 import org.balanceservice.ledger.rules.Refusal;
@@ -52,13 +54,16 @@ interface Operation {
 
   record Transfer(
       String transferId,
-      List<NewTransfer.NewLeg> legs,
+      @Nullable List<NewTransfer.NewLeg> legs,
+      @Nullable String reverses,
       @Nullable String reference,
+      @Nullable Map<String, String> metadata,
       @Nullable String idempotencyKey)
       implements Operation {
     @Override
     public Command command(@Nullable String actor) {
-      return new NewTransfer(legs, reference).command(transferId, sender(actor, idempotencyKey));
+      return new NewTransfer(legs, reverses, reference, metadata)
+          .command(transferId, sender(actor, idempotencyKey));
     }
   }
 
@@ -85,12 +90,14 @@ interface Operation {
       String accountId,
       @Nullable String currency,
       @Nullable String reference,
+      @Nullable Map<String, String> metadata,
       @Nullable String idempotencyKey)
       implements Operation {
     @Override
     public Command command(@Nullable String actor) {
       Memo memo = sender(actor, idempotencyKey).memo(reference);
-      return new Command.Open(new AccountId(accountId), currency, Preconditions.NONE, memo);
+      return new Command.Open(
+          new AccountId(accountId), currency, Preconditions.NONE, memo, Metadata.of(metadata));
     }
   }
 

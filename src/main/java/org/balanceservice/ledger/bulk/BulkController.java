@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Semaphore;
@@ -25,6 +26,9 @@ import org.balanceservice.api.ProblemDocument;
 import org.balanceservice.api.Scope;
 import org.balanceservice.db.Pool;
 import org.balanceservice.db.SettledReads;
+import org.balanceservice.ledger.history.AllAccounts;
+import org.balanceservice.ledger.history.PastTimes;
+import org.balanceservice.ledger.rules.IdRange;
 import org.balanceservice.ledger.rules.Memo;
 import org.balanceservice.ledger.rules.Problem;
 import org.balanceservice.ledger.rules.Refusal;
@@ -53,12 +57,14 @@ final class BulkController {
 
   private final Importer importer;
   private final ExportCsv csv;
+  private final PastTimes times;
   private final SettledReads reads;
   private final Semaphore exporting = new Semaphore(1);
 
-  BulkController(Importer importer, ExportCsv csv, SettledReads reads) {
+  BulkController(Importer importer, ExportCsv csv, PastTimes times, SettledReads reads) {
     this.importer = importer;
     this.csv = csv;
+    this.times = times;
     this.reads = reads;
   }
 
@@ -119,12 +125,18 @@ final class BulkController {
       content = @Content(mediaType = CSV, schema = @Schema(type = "string", format = "binary")))
   @GetMapping("/admin/export")
   @Endpoint(scope = Scope.ADMIN, lane = Lane.LISTS)
-  void exportAccounts(HttpServletResponse response) throws IOException {
+  void exportAccounts(
+      @Parameter(description = "As they were at this time.") @RequestParam(required = false)
+          @Nullable Instant asOf,
+      HttpServletResponse response)
+      throws IOException {
+    AllAccounts accounts = times.accounts(IdRange.ALL, asOf);
     // A client can have the last byte, and ask again, before its previous turn has ended.
     if (!Uninterruptibles.tryAcquireUninterruptibly(exporting, Duration.ofSeconds(1))) {
       throw Problem.OVERLOADED.because("This instance is running another export.");
     }
-    try (Spool spool = Spool.of(file -> reads.run(Pool.BULK, () -> csv.writeTo(file)).join())) {
+    try (Spool spool =
+        Spool.of(file -> reads.run(Pool.BULK, () -> csv.writeTo(file, accounts)).join())) {
       spool.sendTo(response, "balances.csv");
     } finally {
       exporting.release();

@@ -11,6 +11,7 @@ import java.util.stream.Stream;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.io.function.Uncheck;
 import org.balanceservice.db.StoredFunds;
+import org.balanceservice.ledger.history.AllAccounts;
 import org.balanceservice.ledger.rules.AccountId;
 import org.balanceservice.ledger.rules.Funds;
 import org.balanceservice.ledger.rules.Refusal;
@@ -29,7 +30,7 @@ class ExportCsv {
   private static final int FETCH_SIZE = 5_000;
 
   private static final String ACCOUNTS =
-      "select id, balance, currency, held, credit_limit, frozen, decimals from account left join currency on code = currency order by id";
+      "select id, balance, currency, held, credit_limit, frozen, decimals from {accounts} left join currency on code = currency order by id";
 
   private final JdbcClient sql;
 
@@ -38,9 +39,11 @@ class ExportCsv {
   }
 
   @Transactional(readOnly = true, isolation = Isolation.REPEATABLE_READ)
-  OutputStream writeTo(OutputStream file) {
+  OutputStream writeTo(OutputStream file, AllAccounts accounts) {
     boolean terms =
-        sql.sql("select exists (select 1 from account where credit_limit <> 0 or frozen)")
+        accounts
+            .query(
+                sql, "select exists (select 1 from {accounts} where credit_limit <> 0 or frozen)")
             .query(Boolean.class)
             .single();
     int columns = EnumSet.range(Column.ID, terms ? Column.FROZEN : Column.CURRENCY).size();
@@ -48,7 +51,7 @@ class ExportCsv {
     print(csv, Stream.of(Column.values()).map(column -> column.title).toList(), columns);
     RowCallbackHandler each =
         row -> print(csv, cells(row.getString("id"), new StoredFunds(row)), columns);
-    sql.sql(ACCOUNTS).withFetchSize(FETCH_SIZE).query(each);
+    accounts.query(sql, ACCOUNTS).withFetchSize(FETCH_SIZE).query(each);
     Uncheck.run(csv::flush);
     return file;
   }

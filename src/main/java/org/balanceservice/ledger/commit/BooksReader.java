@@ -2,9 +2,7 @@ package org.balanceservice.ledger.commit;
 
 import com.google.common.base.Suppliers;
 import com.google.common.collect.ArrayListMultimap;
-import com.google.common.collect.HashMultimap;
 import com.google.common.collect.ListMultimap;
-import com.google.common.collect.SetMultimap;
 import com.google.common.collect.Sets;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -32,7 +30,6 @@ import org.balanceservice.ledger.tables.AccountRow;
 import org.balanceservice.ledger.tables.HistoryRow;
 import org.balanceservice.ledger.tables.HoldRow;
 import org.balanceservice.ledger.tables.LegRow;
-import org.springframework.jdbc.core.RowCallbackHandler;
 
 /** Locks and reads all that some commands name, most often in one round trip. */
 final class BooksReader {
@@ -53,20 +50,19 @@ final class BooksReader {
   private final WorkingBooks books;
   private final ListMultimap<String, LegRow> legs = ArrayListMultimap.create();
 
-  private final SetMultimap<String, AccountId> accountsOfHolds = HashMultimap.create();
+  private final List<List<AccountId>> accounts;
 
   BooksReader(Transaction transaction, List<? extends Command> commands, WorkingBooks books) {
     this.transaction = transaction;
     this.commands = commands;
     this.books = books;
+    accounts = AccountsToLock.find(transaction, commands);
   }
 
   /** It never waits for an account that is known to be held. */
   WorkingBooks read(Locking locking, Set<AccountId> knownHeld) {
-    List<String> toEnd = subjects(subject -> subject.role() == Subject.Role.HOLD_TO_END);
-    findAccountsOfHolds(toEnd);
     Set<AccountId> ids = new HashSet<>();
-    commands.forEach(command -> ids.addAll(accountsOf(command)));
+    accounts.forEach(ids::addAll);
     RoundTrip trip = transaction.trip();
     if (commands.size() >= MANY && locking != Locking.NONE) {
       trip.dialect().planAnew(trip);
@@ -81,7 +77,7 @@ final class BooksReader {
     readKeys(trip);
     readCurrencies(trip);
     readLegs(trip);
-    readHolds(trip, toEnd);
+    readHolds(trip);
     Supplier<Dialect.Stamp> stamp =
         locking == Locking.NONE
             ? () -> new Dialect.Stamp(0, Instant.now())
@@ -97,34 +93,6 @@ final class BooksReader {
       readAbsent(ids, locking);
     }
     return books;
-  }
-
-  /** A hold never changes its account, so that may be looked up before the lock. */
-  private void findAccountsOfHolds(List<String> holds) {
-    if (!holds.isEmpty()) {
-      // A hold may also be placed by one of these commands.
-      commands.stream()
-          .filter(command -> command.subject().role() == Subject.Role.NEW_HOLD)
-          .forEach(command -> accountsOfHolds.putAll(command.subject().id(), command.accounts()));
-      RowCallbackHandler found =
-          row -> {
-            if (AccountId.isValid(row.getString(2))) {
-              accountsOfHolds.put(row.getString(1), new AccountId(row.getString(2)));
-            }
-          };
-      transaction
-          .trip()
-          .queryAny("select id, account_id from hold where id = any(?)", holds, found)
-          .run();
-    }
-  }
-
-  private List<AccountId> accountsOf(Command command) {
-    Subject subject = command.subject();
-    return subject.role() == Subject.Role.HOLD_TO_END
-        ? Stream.concat(accountsOfHolds.get(subject.id()).stream(), command.accounts().stream())
-            .toList()
-        : command.accounts();
   }
 
   private void lock(RoundTrip trip, Set<AccountId> ids, Locking locking) {
@@ -164,9 +132,9 @@ final class BooksReader {
 
   private void readKeys(RoundTrip trip) {
     Set<WorkingBooks.Key> keys = new LinkedHashSet<>();
-    for (Command command : commands) {
-      for (String spelling : Replays.spellings(command.memo().key())) {
-        accountsOf(command).forEach(id -> keys.add(new WorkingBooks.Key(id, spelling)));
+    for (int i = 0; i < commands.size(); i++) {
+      for (String spelling : Replays.spellings(commands.get(i).memo().key())) {
+        accounts.get(i).forEach(id -> keys.add(new WorkingBooks.Key(id, spelling)));
       }
     }
     if (!keys.isEmpty()) {
@@ -189,13 +157,22 @@ final class BooksReader {
   }
 
   private void readLegs(RoundTrip trip) {
+    List<String> reversed = AccountsToLock.reversedBy(commands);
     trip.queryAny(
         LegRow.OF_TRANSFERS,
-        subjects(Subject::isTransfer),
+        Stream.concat(subjects(Subject::isTransfer).stream(), reversed.stream()).toList(),
         row -> legs.put(row.getString("transfer_id"), LegRow.MAPPER.mapRow(row, 0)));
+    trip.queryAny(
+        LegRow.SENT_BACK,
+        reversed,
+        row ->
+            books.sentBackBefore.put(
+                row.getString(1),
+                new LegRow.SentBack(
+                    row.getString(1), row.getString(2), row.getString(3), row.getBigDecimal(4))));
   }
 
-  /** Only a repeat finds legs, and so needs their lines. */
+  /** Only a repeat or a reversal finds legs, and so needs their lines. */
   private void readTransfers() {
     var keys = legs.values().stream().flatMap(LegRow::lines).distinct().toList();
     ListMultimap<String, HistoryRow> lines = ArrayListMultimap.create();
@@ -216,16 +193,18 @@ final class BooksReader {
     }
   }
 
-  private void readHolds(RoundTrip trip, List<String> toEnd) {
+  private void readHolds(RoundTrip trip) {
+    List<String> holds = new ArrayList<>(subjects(Subject::isHold));
+    commands.forEach(command -> holds.addAll(command.holds()));
     trip.queryAny(
         HoldRow.SELECT_WHERE + "h.id = any(?)",
-        subjects(Subject::isHold),
+        holds,
         row ->
             books.holdsBefore.put(
                 row.getString("id"), Suppliers.memoize(HoldRow.MAPPER.mapRow(row, 0)::toHold)));
     trip.queryAny(
         ENDINGS,
-        toEnd,
+        subjects(subject -> subject.role() == Subject.Role.HOLD_TO_END),
         row -> books.endings.put(row.getString("hold_id"), HistoryRow.of(row)::toPastLine));
   }
 

@@ -24,6 +24,7 @@ import org.balanceservice.ledger.tables.AccountRow;
 import org.balanceservice.ledger.tables.HistoryRow;
 import org.balanceservice.ledger.tables.HoldRow;
 import org.balanceservice.ledger.tables.LegRow;
+import org.balanceservice.ledger.tables.MetadataRow;
 import org.balanceservice.settings.BalanceSettings;
 import org.springframework.stereotype.Component;
 
@@ -71,9 +72,26 @@ public record PostingStore(BalanceSettings settings) {
     HistoryRow.insert(trip, inIdOrder(books.lines, HistoryRow.New::after), books.stamp.position());
     LegRow.insert(trip, books.newTransfers);
     Predicate<String> wasThere = books.holdsBefore::containsKey;
-    HoldRow.endings(trip, Maps.filterKeys(books.holdsAfter, wasThere::test).values()).update();
+    HoldRow.changes(trip, Maps.filterKeys(books.holdsAfter, wasThere::test).values()).update();
     HoldRow.insert(trip, Maps.filterKeys(books.holdsAfter, id -> !wasThere.test(id)).values());
+    storeMetadata(trip, books);
     return trip;
+  }
+
+  /**
+   * A deleted account's goes with it, also if the id is opened again and so keeps its row. The lock
+   * waits for a request that is replacing it.
+   */
+  private static void storeMetadata(RoundTrip trip, WorkingBooks books) {
+    List<AccountId> deleted =
+        books.lines.stream()
+            .map(HistoryRow.New::after)
+            .filter(account -> !account.exists())
+            .map(Account::id)
+            .toList();
+    trip.queryAny("select id from account where id = any(?) for update", deleted, row -> {});
+    trip.queryAny(MetadataRow.ERASE, deleted, row -> {});
+    MetadataRow.insert(trip, books.newMetadata);
   }
 
   private static void storeAccounts(RoundTrip trip, WorkingBooks books) {

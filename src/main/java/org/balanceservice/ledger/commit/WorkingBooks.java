@@ -1,7 +1,9 @@
 package org.balanceservice.ledger.commit;
 
+import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.Comparators;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -21,17 +23,22 @@ import org.balanceservice.ledger.rules.Decision;
 import org.balanceservice.ledger.rules.Funds;
 import org.balanceservice.ledger.rules.Hold;
 import org.balanceservice.ledger.rules.Kind;
+import org.balanceservice.ledger.rules.Leg;
 import org.balanceservice.ledger.rules.Memo;
+import org.balanceservice.ledger.rules.Metadata;
 import org.balanceservice.ledger.rules.Past;
 import org.balanceservice.ledger.rules.Past.PastLine;
-import org.balanceservice.ledger.rules.Past.PastTransfer;
+import org.balanceservice.ledger.rules.PastTransfer;
 import org.balanceservice.ledger.rules.Posting;
 import org.balanceservice.ledger.rules.Problem;
 import org.balanceservice.ledger.rules.Receipt;
 import org.balanceservice.ledger.rules.Refusal;
 import org.balanceservice.ledger.rules.Replays;
+import org.balanceservice.ledger.rules.Reversals;
 import org.balanceservice.ledger.rules.Subject;
 import org.balanceservice.ledger.tables.HistoryRow;
+import org.balanceservice.ledger.tables.LegRow;
+import org.balanceservice.ledger.tables.MetadataRow;
 import org.jspecify.annotations.Nullable;
 
 /** All that some commands name, as the {@link PostingStore} read it, and what they do to it. */
@@ -49,10 +56,13 @@ public final class WorkingBooks implements Past {
   final Map<String, Supplier<PastLine>> endings = new HashMap<>();
   final Map<String, Supplier<PastTransfer>> transfersBefore = new HashMap<>();
   final Map<String, Supplier<Hold>> holdsBefore = new HashMap<>();
+  final ListMultimap<String, LegRow.SentBack> sentBackBefore = ArrayListMultimap.create();
 
   final Map<AccountId, Account> after = new LinkedHashMap<>();
   final Map<String, Hold> holdsAfter = new LinkedHashMap<>();
   final Map<String, PastTransfer> newTransfers = new LinkedHashMap<>();
+  final Map<String, Reversals> reversalsAfter = new HashMap<>();
+  final Map<MetadataRow.Owner, Metadata> newMetadata = new HashMap<>();
   final List<HistoryRow.New> lines = new ArrayList<>();
 
   Dialect.Stamp stamp = new Dialect.Stamp(0, Instant.EPOCH);
@@ -91,12 +101,7 @@ public final class WorkingBooks implements Past {
 
   /** An account that the command needs, and another transaction holds. */
   @Nullable AccountId heldElsewhere(Command command) {
-    Subject subject = command.subject();
-    Hold hold = subject.role() == Subject.Role.HOLD_TO_END ? hold(subject.id()) : null;
-    if (hold != null && !has(hold.account())) {
-      return hold.account();
-    }
-    return Iterables.find(command.accounts(), id -> !has(id), null);
+    return Iterables.find(accountsOf(command), id -> !has(id), null);
   }
 
   /** Whether the refusal may be owed to due holds that this transaction had no room to release. */
@@ -145,6 +150,14 @@ public final class WorkingBooks implements Past {
   }
 
   @Override
+  public Reversals reversals(String transferId) {
+    Reversals changed = reversalsAfter.get(transferId);
+    return changed != null
+        ? changed
+        : LegRow.toReversals(transferId, sentBackBefore.get(transferId));
+  }
+
+  @Override
   public @Nullable PastLine ending(String holdId) {
     return decode(endings.get(holdId));
   }
@@ -165,13 +178,24 @@ public final class WorkingBooks implements Past {
   private Receipt decide(Command command) {
     Decision decision = command.decide(this);
     List<Posting> postings = decision.postings();
+    Subject subject = command.subject();
+    Hold hold = subject.isHold() ? decision.holds().get(0) : null;
     if (postings.isEmpty()) {
       List<Account> unchanged = command.accounts().stream().map(this::account).toList();
-      return new Receipt(unchanged, decision.hold(), false, false);
+      return new Receipt(unchanged, hold, null, false, false);
     }
     List<Account> accounts = postings.stream().map(Posting::after).toList();
-    note(command, decision, accounts);
-    return new Receipt(accounts, decision.hold(), postings.get(0).kind() == Kind.CREATE, false);
+    // A clock may be set back, and an account's history never goes back.
+    Instant time = now();
+    for (Account account : accounts) {
+      time = Comparators.max(time, changedAt.getOrDefault(account.id(), time));
+    }
+    note(command, decision, time);
+    PastTransfer transfer =
+        command instanceof Transfer asked
+            ? noteTransfer(asked, decision.legs(), accounts, time)
+            : null;
+    return new Receipt(accounts, hold, transfer, postings.get(0).kind() == Kind.CREATE, false);
   }
 
   /** Returns whether it has released any. */
@@ -197,14 +221,9 @@ public final class WorkingBooks implements Past {
     return funds != null && funds.held().signum() > 0 ? id : null;
   }
 
-  private void note(Command command, Decision decision, List<Account> accounts) {
+  private void note(Command command, Decision decision, Instant time) {
     applied++;
     undo.add(() -> applied--);
-    // A clock may be set back, and an account's history never goes back.
-    Instant time = now();
-    for (Account account : accounts) {
-      time = Comparators.max(time, changedAt.getOrDefault(account.id(), time));
-    }
     Subject subject = command.subject();
     boolean ends = subject.role() == Subject.Role.HOLD_TO_END;
     Memo memo = ends ? requireHold(subject.id()).memoOfEnding(command.memo()) : command.memo();
@@ -216,7 +235,8 @@ public final class WorkingBooks implements Past {
       PastLine line = new PastLine(posting, memo, fingerprint);
       undo.put(after, id, posting.after());
       undo.put(changedAt, id, time);
-      lines.add(new HistoryRow.New(subject, line, time));
+      String holdId = subject.isHold() ? subject.id() : decision.firstHoldDrawnOn(id);
+      lines.add(new HistoryRow.New(subject.isTransfer() ? subject.id() : null, holdId, line, time));
       undo.add(() -> lines.remove(lines.size() - 1));
       if (key != null) {
         undo.put(keys, new Key(id, key), List.of(() -> line));
@@ -224,12 +244,25 @@ public final class WorkingBooks implements Past {
       if (ends && posting.kind() != Kind.EXPIRE) {
         undo.put(endings, subject.id(), () -> line);
       }
+      if (posting.kind() == Kind.CREATE || posting.kind() == Kind.DELETE) {
+        undo.put(newMetadata, MetadataRow.Owner.account(id), command.metadata());
+      }
     }
-    if (decision.hold() != null) {
-      undo.put(holdsAfter, subject.id(), decision.hold());
+    decision.holds().forEach(hold -> undo.put(holdsAfter, hold.id(), hold));
+  }
+
+  private PastTransfer noteTransfer(
+      Transfer asked, List<Leg> legs, List<Account> accounts, Instant time) {
+    String reverses = asked.reverses();
+    int ordinal = newTransfers.size();
+    var transfer =
+        new PastTransfer(
+            legs, asked.memo(), accounts, reverses, asked.legs() == null, time, ordinal);
+    undo.put(newTransfers, asked.id(), transfer);
+    undo.put(newMetadata, MetadataRow.Owner.transfer(asked.id(), time, ordinal), asked.metadata());
+    if (reverses != null) {
+      undo.put(reversalsAfter, reverses, reversals(reverses).plus(legs));
     }
-    if (command instanceof Transfer transfer) {
-      undo.put(newTransfers, transfer.id(), new PastTransfer(transfer.legs(), memo, accounts));
-    }
+    return transfer;
   }
 }

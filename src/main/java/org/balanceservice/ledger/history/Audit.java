@@ -80,7 +80,7 @@ class Audit {
               "Account %s has %s held, but its open holds sum to %s.",
               """
               select id, held, reserved from (
-                select a.id, a.held, (select coalesce(sum(o.amount), 0) from hold o
+                select a.id, a.held, (select coalesce(sum(o.amount - o.drawn), 0) from hold o
                                       where o.account_id = a.id and o.state = 'open') as reserved
                 from account a) r
               where held <> reserved"""),
@@ -98,9 +98,39 @@ class Audit {
               from account_history h left join hold o on o.id = h.hold_id
               where h.hold_id is not null and not coalesce(case h.kind
                 when 'hold' then o.account_id = h.account_id
+                when 'transfer' then o.account_id = h.account_id and o.drawn > 0
                 when 'capture' then o.state = 'captured' and o.captured = abs(h.amount)
                 when 'void' then o.state = 'voided'
                 when 'expire' then o.state = 'expired' end, false)"""),
+          new Check(
+              "hold",
+              "Hold %s does not add up: it is %s, for %s, and has %s drawn, where the legs of transfers took %s.",
+              """
+              select id, state, amount, drawn, taken from (
+                select o.*, (select coalesce(sum(l.amount), 0) from transfer_leg l where l.hold_id = o.id) as taken
+                from hold o) r
+              where drawn <> taken or drawn + coalesce(captured, 0) > amount
+                 or (drawn = amount) <> (state = 'captured' and captured is null)"""),
+          new Check(
+              "transfer",
+              "Transfer %s draws on hold %s in leg %s, but account %s has no such hold.",
+              """
+              select l.transfer_id, l.hold_id, l.leg, l.from_account
+              from transfer_leg l left join hold o on o.id = l.hold_id
+              where l.hold_id is not null
+                and (o.id is null or o.account_id <> l.from_account or o.currency <> l.currency)"""),
+          new Check(
+              "transfer",
+              "Transfer %s is reversed by too much: %s went back from account %s to %s, which had paid %s.",
+              """
+              select reverses, back, from_account, to_account, paid from (
+                select r.*, (select coalesce(sum(l.amount), 0) from transfer_leg l
+                             where l.transfer_id = r.reverses and l.currency = r.currency
+                               and l.from_account = r.to_account and l.to_account = r.from_account) as paid
+                from (select reverses, from_account, to_account, currency, sum(amount) as back
+                      from transfer_leg where reverses is not null
+                      group by reverses, from_account, to_account, currency) r) s
+              where back > paid"""),
           // If each line is the net of its legs and each leg has its lines, a transfer sums to
           // zero.
           new Check(
@@ -115,13 +145,15 @@ class Audit {
                 from transfer_leg l where l.transfer_id = h.transfer_id)"""),
           new Check(
               "transfer",
-              "Transfer %s does not add up: leg %s lacks its line of history on account %s or %s.",
+              "Transfer %s does not add up: leg %s lacks its line of history on account %s or %s, or differs from it.",
               """
               select l.transfer_id, l.leg, l.from_account, l.to_account from transfer_leg l
               left join account_history f on f.account_id = l.from_account and f.version = l.from_version
               left join account_history t on t.account_id = l.to_account and t.version = l.to_version
               where f.transfer_id is distinct from l.transfer_id or f.currency <> l.currency
-                 or t.transfer_id is distinct from l.transfer_id or t.currency <> l.currency"""));
+                 or t.transfer_id is distinct from l.transfer_id or t.currency <> l.currency
+                 or (l.leg = 1 and (l.made_at is distinct from f.changed_at
+                                    or l.reference is distinct from f.reference))"""));
 
   private final JdbcClient sql;
   private final Freshness freshness;

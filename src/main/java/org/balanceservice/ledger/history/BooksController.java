@@ -2,11 +2,12 @@ package org.balanceservice.ledger.history;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.Parameter;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import java.util.function.Supplier;
@@ -15,9 +16,12 @@ import org.balanceservice.api.Lane;
 import org.balanceservice.api.Scope;
 import org.balanceservice.db.Pool;
 import org.balanceservice.db.SettledReads;
+import org.balanceservice.ledger.rules.IdRange;
 import org.balanceservice.ledger.rules.Problem;
+import org.jspecify.annotations.Nullable;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
 
 /** Reports that read all the books, each from one snapshot. */
@@ -26,21 +30,21 @@ import org.springframework.web.bind.annotation.RestController;
 final class BooksController {
   private static final Duration TURN_WAIT = Duration.ofSeconds(10);
 
-  record Total(long accounts, String balance, String held) {}
-
-  record Totals(Map<String, Total> totals) {}
+  record Totals(Map<String, CurrencyTotals.Total> totals) {}
 
   record AuditReport(List<Audit.Fault> faults) {}
 
-  private final HistoryRepository history;
+  private final CurrencyTotals totals;
+  private final PastTimes times;
   private final Audit audit;
   private final SettledReads reads;
 
   /** One report at a time leaves a bulk connection for an import or an export. */
   private final Semaphore turn = new Semaphore(1, true);
 
-  BooksController(HistoryRepository history, Audit audit, SettledReads reads) {
-    this.history = history;
+  BooksController(CurrencyTotals totals, PastTimes times, Audit audit, SettledReads reads) {
+    this.totals = totals;
+    this.times = times;
     this.audit = audit;
     this.reads = reads;
   }
@@ -48,8 +52,14 @@ final class BooksController {
   @Operation(summary = "Add up the accounts of each currency")
   @GetMapping("/admin/totals")
   @Endpoint(scope = Scope.ADMIN, lane = Lane.READS)
-  CompletableFuture<Totals> getTotals() {
-    return report(this::totals);
+  CompletableFuture<Totals> getTotals(
+      @Parameter(description = "Only the accounts whose ids start with this")
+          @RequestParam(defaultValue = "")
+          String prefix,
+      @Parameter(description = "As they were at this time") @RequestParam(required = false)
+          @Nullable Instant asOf) {
+    AllAccounts accounts = times.accounts(IdRange.withPrefix(prefix), asOf);
+    return report(() -> new Totals(totals.of(accounts)));
   }
 
   @Operation(summary = "Check that balances, holds and transfers add up")
@@ -68,18 +78,5 @@ final class BooksController {
     } finally {
       turn.release();
     }
-  }
-
-  private Totals totals() {
-    Map<String, Total> totals = new TreeMap<>();
-    for (HistoryRepository.Sum sum : history.sumAccounts()) {
-      totals.put(
-          sum.currency(),
-          new Total(
-              sum.accounts(),
-              StoredAmount.text(sum.balance(), sum.decimals()),
-              StoredAmount.text(sum.held(), sum.decimals())));
-    }
-    return new Totals(totals);
   }
 }

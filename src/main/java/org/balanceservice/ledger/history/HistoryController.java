@@ -73,13 +73,13 @@ record HistoryController(
     return reads.run(
         () -> {
           VersionSearch.Range range = versions.between(id, from, to);
+          if (range.newest() == 0) {
+            throw id.notFound();
+          }
           long last = before == null ? range.last() : Math.min(range.last(), before - 1);
           long first = range.first();
           if (transferId != null) {
-            long only =
-                history
-                    .findVersionInTransfer(id.value(), AccountId.fromQuery(transferId))
-                    .orElse(0L);
+            long only = versions.inTransfer(id, AccountId.fromQuery(transferId)).orElse(0L);
             first = Math.max(first, only);
             last = Math.min(last, only);
           }

@@ -1,18 +1,18 @@
 package org.balanceservice.ledger.history;
 
 import jakarta.persistence.criteria.Predicate;
-import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.balanceservice.ledger.tables.HistoryRow;
 import org.jspecify.annotations.Nullable;
 import org.springframework.data.domain.Limit;
 import org.springframework.data.domain.Sort;
 import org.springframework.data.jpa.domain.Specification;
 import org.springframework.data.jpa.repository.JpaSpecificationExecutor;
-import org.springframework.data.jpa.repository.NativeQuery;
 import org.springframework.data.jpa.repository.Query;
 import org.springframework.data.repository.Repository;
 import org.springframework.transaction.annotation.Transactional;
@@ -25,21 +25,6 @@ import org.springframework.transaction.annotation.Transactional;
 interface HistoryRepository
     extends Repository<HistoryRow, HistoryRow.Key>, JpaSpecificationExecutor<HistoryRow> {
 
-  /** The accounts of one currency. */
-  record Sum(
-      String currency,
-      long accounts,
-      BigDecimal balance,
-      BigDecimal held,
-      @Nullable Integer decimals) {}
-
-  @NativeQuery(
-      """
-      select t.*, (select decimals from currency where code = t.currency) as decimals
-      from (select currency, count(*) as accounts, sum(balance) as balance, sum(held) as held
-            from account group by currency) t""")
-  List<Sum> sumAccounts();
-
   Optional<HistoryRow> findByAccountIdAndVersion(String id, long version);
 
   @Query("from HistoryRow where accountId = :id order by accountId desc, version desc")
@@ -49,10 +34,24 @@ interface HistoryRepository
       "from HistoryRow where accountId = :id and version between :first and :last order by accountId, version")
   List<HistoryRow> findOldestFirst(String id, long first, long last, Limit limit);
 
-  /** A transfer has one line on each of its accounts. */
+  /** The lines that name one hold, of transfers that also drew on this one. */
   @Query(
-      "select max(case when fromAccount = :id then fromVersion when toAccount = :id then toVersion end) from LegRow where transferId = :transferId")
-  Optional<Long> findVersionInTransfer(String id, String transferId);
+      """
+      select distinct h from LegRow l
+      join HistoryRow h on h.accountId = l.fromAccount and h.version = l.fromVersion
+      where l.holdId = :holdId and l.fromAccount || '' = :id and h.holdId || '' <> :holdId
+        and l.fromVersion between :first and :last
+        and (:reference is null or h.reference || '' = :reference)
+        and (:actor is null or h.actor || '' = :actor)
+      order by h.version desc""")
+  List<HistoryRow> findOtherDraws(
+      String id,
+      String holdId,
+      long first,
+      long last,
+      @Nullable String reference,
+      @Nullable String actor,
+      Limit limit);
 
   /** Newest first, and only the lines whose properties have these values. */
   default List<HistoryRow> findMatching(
@@ -73,6 +72,18 @@ interface HistoryRepository
             ? Sort.by("accountId", "reference", "version")
             : Sort.by("accountId", "version");
     Sort newestFirst = (few ? Sort.by("version") : index).descending();
-    return findBy(matches, query -> query.sortBy(newestFirst).limit(limit.max()).all());
+    List<HistoryRow> rows =
+        findBy(matches, query -> query.sortBy(newestFirst).limit(limit.max()).all());
+    String holdId = values.get("holdId");
+    if (holdId == null) {
+      return rows;
+    }
+    List<HistoryRow> others =
+        findOtherDraws(
+            id, holdId, first, last, values.get("reference"), values.get("actor"), limit);
+    return Stream.concat(rows.stream(), others.stream())
+        .sorted(Comparator.comparingLong(row -> -row.version))
+        .limit(limit.max())
+        .toList();
   }
 }

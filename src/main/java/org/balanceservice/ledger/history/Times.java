@@ -21,7 +21,7 @@ import org.springframework.stereotype.Component;
 
 /** Reads a time in a query. Spring's own reader would take 20270131 for milliseconds since 1970. */
 @Component
-final class Times implements Converter<String, Instant> {
+public final class Times implements Converter<String, Instant> {
   /**
    * ISO 8601, and what databases and programming languages make of it. A plus arrives as a space
    * unless it was escaped. A zone's name after an offset adds nothing, so it is not read.
@@ -54,7 +54,7 @@ final class Times implements Converter<String, Instant> {
     }
   }
 
-  static void checkOrder(@Nullable Instant from, @Nullable Instant to) {
+  public static void checkOrder(@Nullable Instant from, @Nullable Instant to) {
     if (from != null && to != null && from.isAfter(to)) {
       throw Problem.INVALID_PARAMETER.because("'from' is later than 'to'.");
     }

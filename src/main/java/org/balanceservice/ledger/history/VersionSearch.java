@@ -4,7 +4,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.stream.LongStream;
 import org.balanceservice.db.Database;
 import org.balanceservice.db.Dialect;
@@ -21,14 +23,14 @@ import org.springframework.transaction.interceptor.TransactionAspectSupport;
  */
 @Component
 @Transactional(readOnly = true)
-class VersionSearch {
+public class VersionSearch {
   private static final int PROBES = 32;
 
   /** A transaction that has been open for longer than this is not waited for. */
   private static final Duration RECENT = Duration.ofHours(1);
 
-  /** Both ends are included. */
-  record Range(long first, long last) {}
+  /** Both ends are included. The newest version of an id that never existed is 0. */
+  public record Range(long first, long last, long newest) {}
 
   private record Probe(long version, @Nullable OffsetDateTime time) {}
 
@@ -47,20 +49,35 @@ class VersionSearch {
 
   /** Refuses an id that never existed. */
   long newest(AccountId id) {
+    return findNewest(id).orElseThrow(id::notFound);
+  }
+
+  private Optional<Long> findNewest(AccountId id) {
     return sql.sql(
             "select version from account_history where account_id = ? order by account_id desc, version desc limit 1")
         .param(id.value())
         .query(Long.class)
-        .optional()
-        .orElseThrow(id::notFound);
+        .optional();
+  }
+
+  /** A transfer has one line on each of its accounts. */
+  public Optional<Long> inTransfer(AccountId id, String transferId) {
+    return sql.sql(
+            "select max(case when from_account = :id then from_version when to_account = :id then to_version end)"
+                + " from transfer_leg where transfer_id = :transferId")
+        .param("id", id.value())
+        .param("transferId", transferId)
+        .query(Long.class)
+        .optional();
   }
 
   /** The versions from one time up to, but not including, another. */
-  Range between(AccountId id, @Nullable Instant from, @Nullable Instant to) {
-    long newest = newest(id);
+  public Range between(AccountId id, @Nullable Instant from, @Nullable Instant to) {
+    long newest = findNewest(id).orElse(0L);
     return new Range(
         from == null ? 1 : lastBefore(id, from, newest) + 1,
-        to == null ? newest : lastBefore(id, to, newest));
+        to == null ? newest : lastBefore(id, to, newest),
+        newest);
   }
 
   /**
@@ -79,6 +96,11 @@ class VersionSearch {
     return found < newest || isAtRest(id, time, newest)
         ? OptionalLong.of(found)
         : OptionalLong.empty();
+  }
+
+  /** Names the open transactions that may yet add a change from before a time that is past. */
+  Set<String> writersBefore(Instant time) {
+    return time.isAfter(now().minus(RECENT)) ? dialect.writersBefore(sql, time) : Set.of();
   }
 
   /** The last version up to {@code newest} that is older than the time, or 0. */

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What a caller says of a capture, alone or in a batch. */
 public record HoldCapture(
-    @Schema(description = "All of the hold by default") @Nullable BigDecimal amount,
+    @Schema(description = "All that remains by default") @Nullable BigDecimal amount,
     @Schema(description = "The account to credit, if any") @Nullable String to,
     @Nullable String reference) {
   public Command.Capture command(String id, Sender sender) {

@@ -5,6 +5,7 @@ import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.Objects;
 import org.balanceservice.ledger.rules.Hold;
+import org.balanceservice.ledger.rules.Money;
 import org.balanceservice.ledger.rules.Receipt;
 import org.jspecify.annotations.Nullable;
 
@@ -18,10 +19,13 @@ record HoldView(
     @Schema(allowableValues = {"open", "captured", "voided", "expired"}) String state,
     Instant expiresAt,
     @Nullable String reference,
-    @Schema(description = "What the capture debited") @Nullable BigDecimal captured,
-    @Schema(description = "The account that the capture credited") @Nullable String to) {
+    @Schema(description = "What legs and the capture have taken") @Nullable BigDecimal captured,
+    @Schema(description = "The account that the capture credited") @Nullable String to,
+    @Schema(description = "What it still reserves") BigDecimal remaining) {
 
   static HoldView of(Hold hold) {
+    BigDecimal taken =
+        hold.captured() == null ? hold.drawn() : hold.drawn().add(hold.captured().amount());
     return new HoldView(
         hold.id(),
         hold.account().value(),
@@ -30,8 +34,12 @@ record HoldView(
         hold.state().label(),
         hold.expiresAt(),
         hold.memo().reference(),
-        hold.captured() == null ? null : hold.captured().amount(),
-        hold.to() == null ? null : hold.to().value());
+        taken.signum() == 0 ? null : taken,
+        hold.to() == null ? null : hold.to().value(),
+        new Money(
+                hold.state() == Hold.State.OPEN ? hold.remaining() : BigDecimal.ZERO,
+                hold.amount().currency())
+            .amount());
   }
 
   static HoldView of(Receipt receipt) {

@@ -4,7 +4,9 @@ import static org.balanceservice.ledger.rules.Identity.spelt;
 
 import java.math.BigDecimal;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -20,8 +22,23 @@ import org.jspecify.annotations.Nullable;
 public sealed interface Command extends Work {
   Subject subject();
 
-  /** The distinct accounts that it names. A hold's own account is known only from the hold. */
+  /** The accounts that it names. {@link Books#accountsOf} adds those of holds and transfers. */
   List<AccountId> accounts();
+
+  /** The holds that it draws on or ends. */
+  default List<String> holds() {
+    return List.of();
+  }
+
+  /** The transfer that it sends back, if any. */
+  default @Nullable String reverses() {
+    return null;
+  }
+
+  /** For the account or transfer that it creates. It is no part of the identity. */
+  default Metadata metadata() {
+    return Metadata.NONE;
+  }
 
   /** The currency that it names, if any. */
   default @Nullable String currency() {
@@ -46,8 +63,14 @@ public sealed interface Command extends Work {
     return List.of(this);
   }
 
+  /** Four keys of metadata cost about as much as a leg. */
   @Override
   default int size() {
+    return legCount() + metadata().entries().size() / 4;
+  }
+
+  /** Any command but a transfer counts as one. */
+  default int legCount() {
     return 1;
   }
 
@@ -80,6 +103,11 @@ public sealed interface Command extends Work {
     @Override
     default List<AccountId> accounts() {
       return List.of();
+    }
+
+    @Override
+    default List<String> holds() {
+      return List.of(holdId());
     }
   }
 
@@ -155,7 +183,12 @@ public sealed interface Command extends Work {
   }
 
   /** Opens an empty account, unless it exists. */
-  record Open(AccountId id, @Nullable String currency, Preconditions conditions, Memo memo)
+  record Open(
+      AccountId id,
+      @Nullable String currency,
+      Preconditions conditions,
+      Memo memo,
+      Metadata metadata)
       implements OnAccount {
     public Open {
       Currency.checkCode(currency);
@@ -239,23 +272,38 @@ public sealed interface Command extends Work {
     }
   }
 
-  /** Applies all of its legs or none. */
-  record Transfer(String id, List<Leg> legs, Memo memo) implements Command {
+  /** Applies all of its legs or none. A reversal with null for legs sends back all that remains. */
+  record Transfer(
+      String id,
+      @Nullable List<LegRequest> legs,
+      @Nullable String reverses,
+      Memo memo,
+      Metadata metadata)
+      implements Command {
     public static final int MAX_LEGS = 100;
+
+    /** For legs that are not known yet. It keeps a slice short even if each has the most. */
+    private static final int ASSUMED_LEGS = 10;
 
     public Transfer {
       checkId(id);
-      if (legs.isEmpty() || legs.size() > MAX_LEGS) {
-        throw Problem.INVALID_BODY.because("A transfer has 1 to " + MAX_LEGS + " legs.");
+      if (reverses != null) {
+        checkId(reverses);
       }
-      for (int i = 0; i < legs.size(); i++) {
-        Leg leg = legs.get(i);
+      if (legs == null ? reverses == null : legs.isEmpty() || legs.size() > MAX_LEGS) {
+        throw Problem.INVALID_BODY.because(
+            "A transfer has 1 to "
+                + MAX_LEGS
+                + " 'legs'. Only one with 'reverses' may leave them out.");
+      }
+      for (int i = 0; legs != null && i < legs.size(); i++) {
+        LegRequest leg = legs.get(i);
         if (leg.amount().signum() <= 0) {
           throw notPositive(leg.amount(), "The amount of leg " + (i + 1)).atLeg(i + 1);
-        } else if (leg.from().equals(leg.to())) {
+        } else if (leg.to().equals(leg.from())) {
           throw Problem.SAME_ACCOUNT
-              .because("Leg %d goes from account %s to itself.".formatted(i + 1, leg.from()))
-              .on(leg.from())
+              .because("Leg %d goes from account %s to itself.".formatted(i + 1, leg.to()))
+              .on(leg.to())
               .atLeg(i + 1);
         }
       }
@@ -267,12 +315,24 @@ public sealed interface Command extends Work {
 
     @Override
     public List<AccountId> accounts() {
-      return Leg.accounts(legs);
+      List<AccountId> named = new ArrayList<>();
+      for (LegRequest leg : givenLegs()) {
+        if (leg.from() != null) {
+          named.add(leg.from());
+        }
+        named.add(leg.to());
+      }
+      return named;
     }
 
     @Override
-    public int size() {
-      return legs.size();
+    public List<String> holds() {
+      return givenLegs().stream().map(LegRequest::hold).filter(Objects::nonNull).toList();
+    }
+
+    @Override
+    public int legCount() {
+      return legs == null ? ASSUMED_LEGS : legs.size();
     }
 
     @Override
@@ -282,14 +342,19 @@ public sealed interface Command extends Work {
 
     @Override
     public Identity identity(Books books) {
-      StringJoiner fields = new StringJoiner(" ", "TRANSFER\n", "").add(id);
-      legs.forEach(leg -> fields.add(leg.from() + " " + leg.to() + " " + spelt(leg.amount())));
+      StringJoiner fields =
+          new StringJoiner(" ", "TRANSFER\n", reverses == null ? "" : " <" + reverses).add(id);
+      givenLegs().forEach(leg -> fields.add(leg.spelt()));
       return new Identity(fields.toString(), memo);
     }
 
     @Override
     public Decision decide(Books books) {
-      return MoneyRules.transfer(this, books);
+      return TransferRules.decide(this, books);
+    }
+
+    private List<LegRequest> givenLegs() {
+      return legs == null ? List.of() : legs;
     }
   }
 
@@ -327,7 +392,7 @@ public sealed interface Command extends Work {
     }
   }
 
-  /** Debits the amount, all of the hold for null, credits {@code to}, and releases the rest. */
+  /** Debits the amount, all that remains for null, credits {@code to}, and releases the rest. */
   record Capture(String holdId, @Nullable BigDecimal amount, @Nullable AccountId to, Memo memo)
       implements EndHold {
     public Capture {
@@ -345,7 +410,7 @@ public sealed interface Command extends Work {
     @Override
     public Identity identity(Books books) {
       Hold hold = books.requireHold(holdId);
-      BigDecimal taken = amount == null ? hold.amount().amount() : amount;
+      BigDecimal taken = amount == null ? hold.remaining() : amount;
       return new Identity(
           "CAPTURE\n%s %s %s".formatted(holdId, spelt(taken), to == null ? "" : to),
           hold.memoOfEnding(memo));

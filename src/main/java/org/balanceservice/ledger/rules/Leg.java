@@ -4,9 +4,14 @@ import java.math.BigDecimal;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
-/** One movement of a transfer. */
-public record Leg(AccountId from, AccountId to, BigDecimal amount) {
+/**
+ * One movement of a transfer.
+ *
+ * @param hold the hold of {@code from} whose funds it took, if any
+ */
+public record Leg(AccountId from, AccountId to, BigDecimal amount, @Nullable String hold) {
   /** So that legs compare by value. */
   public Leg {
     amount = amount.stripTrailingZeros();
@@ -20,5 +25,9 @@ public record Leg(AccountId from, AccountId to, BigDecimal amount) {
       named.add(leg.to);
     }
     return List.copyOf(named);
+  }
+
+  LegRequest asRequested() {
+    return new LegRequest(hold == null ? from : null, hold, to, amount);
   }
 }

@@ -1,11 +1,8 @@
 package org.balanceservice.ledger.rules;
 
-import com.google.common.collect.Iterables;
 import java.math.BigDecimal;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import org.balanceservice.ledger.rules.Command.Adjust;
 import org.balanceservice.ledger.rules.Command.Capture;
@@ -17,14 +14,13 @@ import org.balanceservice.ledger.rules.Command.Open;
 import org.balanceservice.ledger.rules.Command.Patch;
 import org.balanceservice.ledger.rules.Command.PlaceHold;
 import org.balanceservice.ledger.rules.Command.SetBalance;
-import org.balanceservice.ledger.rules.Command.Transfer;
 import org.balanceservice.ledger.rules.Command.VoidHold;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Every rule about money: one pure function for each {@link Command}. The triggers that guard plain
- * SQL on PostgreSQL are the only other copy. {@link Replays} has already dealt with a command that
- * was applied before.
+ * Every rule about money: one pure function for each {@link Command}, with the legs of a transfer
+ * in {@link TransferRules}. The triggers that guard plain SQL on PostgreSQL are the only other
+ * copy. {@link Replays} has already dealt with a command that was applied before.
  */
 final class MoneyRules {
   private MoneyRules() {}
@@ -78,7 +74,7 @@ final class MoneyRules {
             : before.requireFunds();
     command.conditions().check(before);
     if (named != null) {
-      checkCurrency(before.id(), funds, named);
+      checkCurrency(before.id(), funds.currency(), named);
     }
     return funds;
   }
@@ -102,41 +98,10 @@ final class MoneyRules {
     return Decision.of(new Posting(Kind.DELETE, after, was.currency(), was.balance()));
   }
 
-  /** Each account gets one posting, so only its net result must be covered. */
-  static Decision transfer(Transfer transfer, Books books) {
-    Map<AccountId, BigDecimal> net = new LinkedHashMap<>();
-    for (int i = 0; i < transfer.legs().size(); i++) {
-      Leg leg = transfer.legs().get(i);
-      try {
-        Currency currency = active(books.account(leg.from())).currency();
-        checkCurrency(leg.to(), active(books.account(leg.to())), currency);
-        BigDecimal amount = new Money(leg.amount(), currency).amount();
-        net.merge(leg.from(), amount.negate(), BigDecimal::add);
-        net.merge(leg.to(), amount, BigDecimal::add);
-      } catch (Refusal refusal) {
-        throw refusal.about("Leg " + (i + 1)).atLeg(i + 1);
-      }
-    }
-    List<Posting> postings = new ArrayList<>(net.size());
-    net.forEach(
-        (id, amount) -> {
-          try {
-            postings.add(move(Kind.TRANSFER, books.account(id), amount, BigDecimal.ZERO));
-          } catch (Refusal refusal) {
-            // The first leg that moves the account's balance the way that it can't go.
-            int index =
-                Iterables.indexOf(
-                    transfer.legs(), leg -> id.equals(amount.signum() < 0 ? leg.from() : leg.to()));
-            throw refusal.atLeg(index + 1);
-          }
-        });
-    return new Decision(postings, null);
-  }
-
   static Decision place(PlaceHold place, Books books) {
     Account account = books.account(place.account());
     Money amount = new Money(place.amount(), active(account).currency());
-    return new Decision(
+    return Decision.onHold(
         List.of(move(Kind.HOLD, account, BigDecimal.ZERO, amount.amount())),
         new Hold(
             place.holdId(),
@@ -146,6 +111,7 @@ final class MoneyRules {
             books.now().plus(place.life()),
             place.memo(),
             Hold.State.OPEN,
+            BigDecimal.ZERO,
             null,
             null));
   }
@@ -158,14 +124,14 @@ final class MoneyRules {
   static Decision expire(Expire expire, Books books) {
     Hold hold = books.requireHold(expire.holdId());
     if (hold.state() != Hold.State.OPEN || !isDue(hold, books)) {
-      return new Decision(List.of(), hold);
+      return Decision.onHold(List.of(), hold);
     }
     checkReserved(hold, books.account(hold.account()).funds());
     return release(Kind.EXPIRE, hold.in(Hold.State.EXPIRED, null, null), books);
   }
 
-  /** A hold that a caller may still end. */
-  private static Hold openHold(String id, Books books) {
+  /** A hold that a caller may still draw on or end. */
+  static Hold openHold(String id, Books books) {
     Hold hold = books.requireHold(id);
     boolean open = hold.state() == Hold.State.OPEN;
     if (open) {
@@ -187,7 +153,7 @@ final class MoneyRules {
 
   /** Releasing more than is held would make money. Only a damaged row can ask for that. */
   private static void checkReserved(Hold hold, @Nullable Funds funds) {
-    BigDecimal amount = hold.amount().amount();
+    BigDecimal amount = hold.remaining();
     if (funds == null
         || !funds.currency().equals(hold.amount().currency())
         || amount.signum() <= 0
@@ -200,38 +166,48 @@ final class MoneyRules {
 
   private static Decision release(Kind kind, Hold ended, Books books) {
     Account account = books.account(ended.account());
-    return new Decision(
-        List.of(move(kind, account, BigDecimal.ZERO, ended.amount().amount().negate())), ended);
+    return Decision.onHold(
+        List.of(move(kind, account, BigDecimal.ZERO, ended.remaining().negate())), ended);
   }
 
   static Decision capture(Capture capture, Books books) {
     Hold hold = openHold(capture.holdId(), books);
-    Money reserved = hold.amount();
     Money taken =
-        capture.amount() == null ? reserved : new Money(capture.amount(), reserved.currency());
-    if (taken.amount().compareTo(reserved.amount()) > 0) {
-      throw Problem.CAPTURE_EXCEEDS_HOLD
-          .because(
-              "Hold %s is for %s, so %s can't be captured."
-                  .formatted(hold.id(), reserved.text(), taken.text()))
-          .on(hold.account());
-    } else if (hold.account().equals(capture.to())) {
+        new Money(
+            Objects.requireNonNullElse(capture.amount(), hold.remaining()),
+            hold.amount().currency());
+    checkRemains(hold, taken.amount());
+    if (hold.account().equals(capture.to())) {
       throw Problem.SAME_ACCOUNT
           .because("A capture can't credit the account that it debits.")
           .on(hold.account());
     }
     List<Posting> postings = new ArrayList<>();
     Account payer = books.account(hold.account());
-    postings.add(move(Kind.CAPTURE, payer, taken.amount().negate(), reserved.amount().negate()));
+    postings.add(move(Kind.CAPTURE, payer, taken.amount().negate(), hold.remaining().negate()));
     if (capture.to() != null) {
       Account payee = books.account(capture.to());
-      checkCurrency(payee.id(), payee.requireFunds(), taken.currency());
+      checkCurrency(payee.id(), payee.requireFunds().currency(), taken.currency());
       postings.add(move(Kind.CAPTURE, payee, taken.amount(), BigDecimal.ZERO));
     }
-    return new Decision(postings, hold.in(Hold.State.CAPTURED, taken, capture.to()));
+    return Decision.onHold(postings, hold.in(Hold.State.CAPTURED, taken, capture.to()));
   }
 
-  private static Posting move(Kind kind, Account before, BigDecimal balance, BigDecimal held) {
+  static void checkRemains(Hold hold, BigDecimal wanted) {
+    if (wanted.compareTo(hold.remaining()) > 0) {
+      Currency currency = hold.amount().currency();
+      throw Problem.CAPTURE_EXCEEDS_HOLD
+          .because(
+              "Hold %s has %s left, so %s can't be taken from it."
+                  .formatted(
+                      hold.id(),
+                      new Money(hold.remaining(), currency).text(),
+                      new Money(wanted, currency).text()))
+          .on(hold.account());
+    }
+  }
+
+  static Posting move(Kind kind, Account before, BigDecimal balance, BigDecimal held) {
     Funds was = before.requireFunds();
     Funds next;
     try {
@@ -273,7 +249,7 @@ final class MoneyRules {
                 next.available().subtract(was.available()).toPlainString()));
   }
 
-  private static Funds active(Account account) {
+  static Funds active(Account account) {
     Funds funds = account.requireFunds();
     checkNotFrozen(account.id(), funds);
     return funds;
@@ -285,10 +261,10 @@ final class MoneyRules {
     }
   }
 
-  private static void checkCurrency(AccountId id, Funds funds, Currency wanted) {
-    if (!funds.currency().equals(wanted)) {
+  static void checkCurrency(AccountId id, Currency own, Currency wanted) {
+    if (!own.equals(wanted)) {
       throw Problem.CURRENCY_MISMATCH
-          .because("Account %s is in %s, not %s.".formatted(id, funds.currency(), wanted))
+          .because("Account %s is in %s, not %s.".formatted(id, own, wanted))
           .on(id);
     }
   }

@@ -11,7 +11,11 @@ import org.jspecify.annotations.Nullable;
  * @param created whether the command opened its account
  */
 public record Receipt(
-    List<Account> accounts, @Nullable Hold hold, boolean created, boolean replayed) {
+    List<Account> accounts,
+    @Nullable Hold hold,
+    @Nullable PastTransfer transfer,
+    boolean created,
+    boolean replayed) {
   /** For a command on one account. */
   public Account account() {
     return accounts.get(0);

@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 import org.balanceservice.ledger.rules.Past.PastLine;
-import org.balanceservice.ledger.rules.Past.PastTransfer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,7 +41,7 @@ public final class Replays {
   public static @Nullable Receipt find(Command command, Past past) {
     String id = command.subject().id();
     return switch (command.subject().role()) {
-      case ACCOUNT -> underKey(command, command.accounts(), past);
+      case ACCOUNT -> underKey(command, past);
       case NEW_TRANSFER -> underId(command, "Transfer " + id, transfer(id, past), past);
       case NEW_HOLD -> underId(command, "Hold " + id, placing(id, past), past);
       case HOLD_TO_END -> underEnding(command, past.hold(id), past);
@@ -58,15 +57,18 @@ public final class Replays {
         : List.of(key, '"' + key.replace("\\", "\\\\").replace("\"", "\\\"") + '"');
   }
 
-  private static @Nullable Receipt underKey(Command command, List<AccountId> accounts, Past past) {
+  private static @Nullable Receipt underKey(Command command, Past past) {
     List<String> spellings = spellings(command.memo().key());
-    for (AccountId account : accounts) {
+    if (spellings.isEmpty()) {
+      return null;
+    }
+    for (AccountId account : past.accountsOf(command)) {
       List<PastLine> lines = new ArrayList<>();
       spellings.forEach(spelling -> lines.addAll(past.linesWithKey(account, spelling)));
       for (PastLine line : lines) {
         Posting posting = line.posting();
         Receipt receipt =
-            new Receipt(List.of(posting.after()), null, posting.kind() == Kind.CREATE, true);
+            new Receipt(List.of(posting.after()), null, null, posting.kind() == Kind.CREATE, true);
         if (repeats(command, ofLine(line, () -> onAccount(line), past, receipt), past)) {
           return receipt;
         }
@@ -85,7 +87,7 @@ public final class Replays {
   private static @Nullable Receipt underId(
       Command command, String name, @Nullable Earlier earlier, Past past) {
     if (earlier == null) {
-      return underKey(command, command.accounts(), past);
+      return underKey(command, past);
     } else if (repeats(command, earlier, past)) {
       return earlier.receipt;
     }
@@ -98,12 +100,10 @@ public final class Replays {
     if (hold == null) {
       return null;
     } else if (hold.state() == Hold.State.OPEN) {
-      List<AccountId> accounts = new ArrayList<>(List.of(hold.account()));
-      accounts.addAll(command.accounts());
-      return underKey(command, accounts, past);
+      return underKey(command, past);
     }
     PastLine line = past.ending(hold.id());
-    Receipt receipt = new Receipt(List.of(), hold, false, true);
+    Receipt receipt = new Receipt(List.of(), hold, null, false, true);
     Earlier earlier = line == null ? null : ofLine(line, () -> ending(hold, line), past, receipt);
     return repeats(command, earlier, past) ? receipt : null;
   }
@@ -117,8 +117,8 @@ public final class Replays {
     if (stored == null) {
       return null;
     }
-    Receipt receipt = new Receipt(stored.balances(), null, false, true);
-    return Earlier.rebuilt(new Command.Transfer(id, stored.legs(), stored.memo()), past, receipt);
+    Receipt receipt = new Receipt(stored.balances(), null, stored, false, true);
+    return Earlier.rebuilt(stored.asRequested(id), past, receipt);
   }
 
   private static @Nullable Earlier placing(String id, Books books) {
@@ -129,7 +129,7 @@ public final class Replays {
     return Earlier.rebuilt(
         new Command.PlaceHold(id, hold.account(), hold.amount().amount(), hold.life(), hold.memo()),
         books,
-        new Receipt(List.of(), hold.in(Hold.State.OPEN, null, null), false, true));
+        new Receipt(List.of(), hold.asPlaced(), null, false, true));
   }
 
   private static @Nullable Earlier ofLine(

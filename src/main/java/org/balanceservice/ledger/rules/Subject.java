@@ -7,7 +7,6 @@ public record Subject(Role role, String id) {
     ACCOUNT,
     NEW_TRANSFER,
     NEW_HOLD,
-    /** A hold that exists. Only the stored hold tells which account it is on. */
     HOLD_TO_END
   }
 

@@ -6,6 +6,6 @@ import java.util.List;
 public sealed interface Work permits Command, Sequence {
   List<Command> commands();
 
-  /** What it costs to store, in legs. Any command but a transfer counts as one. */
+  /** What it costs to store, in legs. See {@link Command#size}. */
   int size();
 }

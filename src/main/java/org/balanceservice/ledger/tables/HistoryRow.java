@@ -24,7 +24,6 @@ import org.balanceservice.ledger.rules.Memo;
 import org.balanceservice.ledger.rules.Past.PastLine;
 import org.balanceservice.ledger.rules.Posting;
 import org.balanceservice.ledger.rules.Refusal;
-import org.balanceservice.ledger.rules.Subject;
 import org.hibernate.annotations.Immutable;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.RowMapper;
@@ -49,7 +48,8 @@ public class HistoryRow {
   public record Key(String accountId, long version) {}
 
   /** A line that is yet to be stored. */
-  public record New(Subject subject, PastLine content, Instant time) {
+  public record New(
+      @Nullable String transferId, @Nullable String holdId, PastLine content, Instant time) {
     public Account after() {
       return content.posting().after();
     }
@@ -91,8 +91,8 @@ public class HistoryRow {
         .text("actor", line -> line.content.memo().actor())
         .text("idempotency_key", line -> line.content.memo().key())
         .text("fingerprint", line -> line.content.fingerprint())
-        .text("transfer_id", line -> line.subject.isTransfer() ? line.subject.id() : null)
-        .text("hold_id", line -> line.subject.isHold() ? line.subject.id() : null)
+        .text("transfer_id", New::transferId)
+        .text("hold_id", New::holdId)
         .column("log_position", "bigint", line -> position)
         .time("changed_at", New::time)
         .insert();

@@ -44,6 +44,7 @@ public class HoldRow {
   private @Nullable String reference;
   private @Nullable String actor;
   private String state = "";
+  private BigDecimal drawn = BigDecimal.ZERO;
   private @Nullable BigDecimal captured;
   private @Nullable String toAccount;
 
@@ -51,7 +52,7 @@ public class HoldRow {
   private @Nullable Integer decimals;
 
   public static void insert(RoundTrip trip, Collection<Hold> holds) {
-    endings(trip, holds)
+    changes(trip, holds)
         .text("account_id", Hold::account)
         .amount("amount", hold -> hold.amount().amount())
         .text("currency", hold -> hold.amount().currency())
@@ -62,11 +63,12 @@ public class HoldRow {
         .insert();
   }
 
-  /** The columns that change when a hold ends. */
-  public static SetStatement<Hold> endings(RoundTrip trip, Collection<Hold> holds) {
+  /** The columns that change when a hold is drawn on or ends. */
+  public static SetStatement<Hold> changes(RoundTrip trip, Collection<Hold> holds) {
     return new SetStatement<>(trip, "hold", holds)
         .text("id", Hold::id)
         .text("state", hold -> hold.state().label())
+        .amount("drawn", Hold::drawn)
         .amount("captured", hold -> hold.captured() == null ? null : hold.captured().amount())
         .text("to_account", Hold::to);
   }
@@ -83,6 +85,7 @@ public class HoldRow {
           expiresAt.toInstant(),
           new Memo(reference, actor),
           Hold.State.ofLabel(state),
+          new Money(drawn, unit).amount(),
           captured == null ? null : new Money(captured, unit),
           toAccount == null ? null : new AccountId(toAccount));
     } catch (Refusal cause) {

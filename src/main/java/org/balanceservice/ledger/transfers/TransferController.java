@@ -4,6 +4,8 @@ import io.swagger.v3.oas.annotations.Operation;
 import io.swagger.v3.oas.annotations.responses.ApiResponse;
 import io.swagger.v3.oas.annotations.tags.Tag;
 import jakarta.servlet.http.HttpServletRequest;
+import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import org.balanceservice.api.Endpoint;
 import org.balanceservice.api.Lane;
@@ -13,7 +15,7 @@ import org.balanceservice.api.WriteReply;
 import org.balanceservice.db.SettledReads;
 import org.balanceservice.ledger.commit.WriteQueue;
 import org.balanceservice.ledger.rules.Command;
-import org.balanceservice.ledger.rules.Past.PastTransfer;
+import org.balanceservice.ledger.rules.Reversals;
 import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
@@ -25,7 +27,7 @@ import org.springframework.web.bind.annotation.RestController;
 @RestController
 @Tag(name = "Transfers and holds")
 record TransferController(WriteQueue queue, TransferRepository transfers, SettledReads reads) {
-  @Operation(summary = "Apply 1 to 100 legs, all or none, once for each id")
+  @Operation(summary = "Apply 1 to 100 legs or reverse a transfer, all or none, once for each id")
   @ApiResponse(responseCode = "201")
   @PutMapping("/transfers/{id}")
   @Endpoint(scope = Scope.ADJUST, lane = Lane.WRITES)
@@ -34,19 +36,16 @@ record TransferController(WriteQueue queue, TransferRepository transfers, Settle
       @RequestBody NewTransfer body,
       Sender sender,
       HttpServletRequest request) {
-    Command.Transfer transfer = body.command(id, sender);
     String location = WriteReply.location(request.getContextPath() + "/transfers", id);
     return queue
-        .submit(transfer)
+        .submit(body.command(id, sender))
         .thenApply(
             receipt ->
                 WriteReply.status(201, receipt)
                     .header("Location", location)
                     .body(
                         TransferView.of(
-                            id,
-                            new PastTransfer(
-                                transfer.legs(), transfer.memo(), receipt.accounts()))));
+                            id, Objects.requireNonNull(receipt.transfer()), Reversals.NONE)));
   }
 
   @Operation(summary = "Read a transfer")
@@ -54,6 +53,6 @@ record TransferController(WriteQueue queue, TransferRepository transfers, Settle
   @Endpoint(scope = Scope.READ, lane = Lane.READS)
   CompletableFuture<TransferView> getTransfer(@PathVariable String id) {
     Command.Transfer.checkId(id);
-    return reads.run(() -> TransferView.of(id, transfers.require(id)));
+    return reads.run(() -> transfers.read(List.of(id)).apply(id));
   }
 }

@@ -16,6 +16,7 @@ import org.balanceservice.ledger.commit.WriteQueue;
 import org.balanceservice.ledger.rules.AccountId;
 import org.balanceservice.ledger.rules.Command;
 import org.balanceservice.ledger.rules.Memo;
+import org.balanceservice.ledger.rules.Metadata;
 import org.balanceservice.ledger.rules.Preconditions;
 import org.balanceservice.testing.Api;
 import org.balanceservice.testing.PostgresServer;
@@ -64,7 +65,9 @@ class GateIT {
 
   @Test
   void gateForgetsDeletedAccountsAndKeepsTheOthers() {
-    writeAll(id -> new Command.Open(id, null, Preconditions.NONE, Memo.NONE), ids("id-", 0, 3000));
+    writeAll(
+        id -> new Command.Open(id, null, Preconditions.NONE, Memo.NONE, Metadata.NONE),
+        ids("id-", 0, 3000));
     writeAll(id -> new Command.Delete(id, Preconditions.NONE, Memo.NONE), ids("id-", 0, 2000));
 
     Waits.until(

@@ -152,7 +152,7 @@ class AccountWriterTest {
       if (isSkipped(command, locking, knownHeld)) {
         results.add(new Busy(account(command)));
       } else {
-        results.add(new Accepted(new Receipt(List.of(), null, false, false)));
+        results.add(new Accepted(new Receipt(List.of(), null, null, false, false)));
         applied.add(command);
       }
     }

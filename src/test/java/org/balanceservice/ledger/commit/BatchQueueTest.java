@@ -140,7 +140,7 @@ class BatchQueueTest {
       sent.answer.complete(
           new Decided(
               Collections.nCopies(
-                  first.size(), new Accepted(new Receipt(List.of(), null, false, false)))));
+                  first.size(), new Accepted(new Receipt(List.of(), null, null, false, false)))));
     }
   }
 

@@ -23,8 +23,9 @@ import org.balanceservice.ledger.accounts.Waits;
 import org.balanceservice.ledger.commit.AccountSink.Result;
 import org.balanceservice.ledger.rules.AccountId;
 import org.balanceservice.ledger.rules.Command;
-import org.balanceservice.ledger.rules.Leg;
+import org.balanceservice.ledger.rules.LegRequest;
 import org.balanceservice.ledger.rules.Memo;
+import org.balanceservice.ledger.rules.Metadata;
 import org.balanceservice.ledger.rules.Preconditions;
 import org.balanceservice.ledger.rules.Refusal;
 import org.balanceservice.ledger.rules.Sequence;
@@ -202,7 +203,8 @@ class FailsAloneIT {
           execute function hang_up()"""
             .formatted(fatal));
     Command creation =
-        new Command.Open(new AccountId(contested), null, Preconditions.NONE, Memo.NONE);
+        new Command.Open(
+            new AccountId(contested), null, Preconditions.NONE, Memo.NONE, Metadata.NONE);
 
     try (Connection unused =
         holding("insert into account values ('" + contested + "', 0, 'CNY')")) {
@@ -419,8 +421,8 @@ class FailsAloneIT {
   }
 
   private static Command transfer(String from, String to) {
-    Leg leg = new Leg(new AccountId(from), new AccountId(to), BigDecimal.ONE);
-    return new Command.Transfer(newId(), List.of(leg), Memo.NONE);
+    LegRequest leg = new LegRequest(new AccountId(from), null, new AccountId(to), BigDecimal.ONE);
+    return new Command.Transfer(newId(), List.of(leg), null, Memo.NONE, Metadata.NONE);
   }
 
   /** An operator's open transaction, which closing rolls back. */

@@ -8,8 +8,9 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.balanceservice.ledger.rules.AccountId;
 import org.balanceservice.ledger.rules.Command;
-import org.balanceservice.ledger.rules.Leg;
+import org.balanceservice.ledger.rules.LegRequest;
 import org.balanceservice.ledger.rules.Memo;
+import org.balanceservice.ledger.rules.Metadata;
 import org.balanceservice.ledger.rules.Preconditions;
 import org.balanceservice.ledger.rules.Sequence;
 import org.junit.jupiter.api.Test;
@@ -37,13 +38,17 @@ class GroupSizesTest {
 
   @Test
   void aGroupIsBoundedByItsCommandsAndByItsLegs() {
-    List<Leg> legs =
+    List<LegRequest> legs =
         IntStream.range(0, 100)
-            .mapToObj(n -> new Leg(new AccountId("a" + n), new AccountId("b" + n), BigDecimal.ONE))
+            .mapToObj(
+                n ->
+                    new LegRequest(
+                        new AccountId("a" + n), null, new AccountId("b" + n), BigDecimal.ONE))
             .toList();
 
     assertThat(next(2000, SINGLE)).isEqualTo(500);
-    assertThat(next(2000, new Command.Transfer("t", legs, Memo.NONE))).isEqualTo(20);
+    assertThat(next(2000, new Command.Transfer("t", legs, null, Memo.NONE, Metadata.NONE)))
+        .isEqualTo(20);
   }
 
   @Test

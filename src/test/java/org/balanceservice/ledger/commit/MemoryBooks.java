@@ -11,7 +11,7 @@ import org.balanceservice.ledger.rules.Account;
 import org.balanceservice.ledger.rules.Command;
 import org.balanceservice.ledger.rules.Currency;
 import org.balanceservice.ledger.rules.Hold;
-import org.balanceservice.ledger.rules.Past.PastTransfer;
+import org.balanceservice.ledger.rules.PastTransfer;
 import org.balanceservice.ledger.rules.Work;
 import org.balanceservice.ledger.tables.HistoryRow;
 
@@ -35,6 +35,7 @@ public final class MemoryBooks {
     next.books.before.putAll(books.after);
     next.books.keys.putAll(books.keys);
     next.books.endings.putAll(books.endings);
+    next.books.reversalsAfter.putAll(books.reversalsAfter);
     next.holds.putAll(holds);
     next.transfers.putAll(transfers);
     return next;

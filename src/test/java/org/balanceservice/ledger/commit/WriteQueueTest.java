@@ -207,7 +207,7 @@ class WriteQueueTest {
       return new AwaitsExpiry(account);
     }
     applied.add(command);
-    return new Accepted(new Receipt(List.of(), null, false, false));
+    return new Accepted(new Receipt(List.of(), null, null, false, false));
   }
 
   private void steps(Duration duration) {

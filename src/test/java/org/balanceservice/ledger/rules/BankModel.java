@@ -1,6 +1,9 @@
 package org.balanceservice.ledger.rules;
 
+import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -14,6 +17,9 @@ final class BankModel {
   /** A hold that is open. */
   record Reservation(AccountId account, long amount, long end) {}
 
+  /** One unit of money that a transfer moved, and that a reversal may send back. */
+  record Coin(AccountId from, AccountId to, String currency) {}
+
   private static final class Unlawful extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
@@ -24,14 +30,19 @@ final class BankModel {
 
   Map<AccountId, Wallet> wallets = new HashMap<>();
   Map<String, Reservation> open = new HashMap<>();
+  final Map<String, List<Coin>> reversible = new HashMap<>();
 
   /** Whether the command was accepted. */
   boolean apply(Command command, long now) {
     var walletsBefore = new HashMap<>(wallets);
     var openBefore = new HashMap<>(open);
     try {
-      change(command, now);
+      var coins = command instanceof Command.Transfer transfer ? transfer(transfer, now) : null;
+      if (coins == null) {
+        change(command, now);
+      }
       wallets.forEach((id, wallet) -> require(wallet.balance + wallet.limit >= held(id)));
+      reversible.putAll(coins == null ? Map.of() : coins);
       return true;
     } catch (Unlawful e) {
       wallets = walletsBefore;
@@ -69,8 +80,6 @@ final class BankModel {
       Wallet was = wallet(delete.id());
       require(was.balance == 0 && !was.frozen && held(delete.id()) == 0);
       wallets.remove(delete.id());
-    } else if (command instanceof Command.Transfer transfer) {
-      transfer.legs().forEach(leg -> pay(leg.from(), leg.to(), leg.amount().longValueExact()));
     } else if (command instanceof Command.PlaceHold place) {
       require(!wallet(place.account()).frozen);
       open.put(
@@ -88,6 +97,41 @@ final class BankModel {
         pay(hold.account, capture.to(), amount);
       }
     }
+  }
+
+  /** Gives what is then reversible of it, and of the transfer that it reverses. */
+  private Map<String, List<Coin>> transfer(Command.Transfer transfer, long now) {
+    String original = transfer.reverses();
+    List<Coin> left = new ArrayList<>(reversible.getOrDefault(original, List.of()));
+    List<LegRequest> legs =
+        transfer.legs() != null
+            ? transfer.legs()
+            : left.stream()
+                .map(coin -> new LegRequest(coin.to, null, coin.from, BigDecimal.ONE))
+                .toList();
+    require(!legs.isEmpty());
+    List<Coin> moved = new ArrayList<>();
+    for (LegRequest leg : legs) {
+      for (long n = 0; n < leg.amount().longValueExact(); n++) {
+        AccountId from = leg.hold() == null ? leg.from() : drawOne(leg.hold(), now);
+        pay(from, leg.to(), 1);
+        String currency = wallet(from).currency;
+        moved.add(new Coin(from, leg.to(), currency));
+        require(original == null || left.remove(new Coin(leg.to(), from, currency)));
+      }
+    }
+    return original == null
+        ? Map.of(transfer.id(), moved)
+        : Map.of(transfer.id(), moved, original, left);
+  }
+
+  private AccountId drawOne(String id, long now) {
+    Reservation hold = open.remove(id);
+    require(hold != null && now < hold.end);
+    if (hold.amount > 1) {
+      open.put(id, new Reservation(hold.account, hold.amount - 1, hold.end));
+    }
+    return hold.account;
   }
 
   private void pay(AccountId from, AccountId to, long amount) {

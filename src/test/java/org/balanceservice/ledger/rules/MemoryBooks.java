@@ -1,7 +1,9 @@
 package org.balanceservice.ledger.rules;
 
+import com.google.common.collect.Lists;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 
@@ -11,6 +13,8 @@ public final class MemoryBooks implements Books {
 
   private final Map<AccountId, Account> accounts = new HashMap<>();
   private final Map<String, Hold> holds = new HashMap<>();
+  private final Map<String, PastTransfer> transfers = new HashMap<>();
+  private final Map<String, Reversals> reversals = new HashMap<>();
   private Instant now = Instant.EPOCH;
 
   public void put(Account account) {
@@ -21,8 +25,16 @@ public final class MemoryBooks implements Books {
   public Decision apply(Command command) {
     Decision decision = command.decide(this);
     decision.postings().forEach(posting -> put(posting.after()));
-    if (decision.hold() != null) {
-      holds.put(decision.hold().id(), decision.hold());
+    decision.holds().forEach(hold -> holds.put(hold.id(), hold));
+    if (command instanceof Command.Transfer asked) {
+      List<Account> accounts = Lists.transform(decision.postings(), Posting::after);
+      transfers.put(
+          asked.id(),
+          new PastTransfer(
+              decision.legs(), asked.memo(), accounts, asked.reverses(), false, now, 0));
+      if (asked.reverses() != null) {
+        reversals.put(asked.reverses(), reversals(asked.reverses()).plus(decision.legs()));
+      }
     }
     return decision;
   }
@@ -39,6 +51,16 @@ public final class MemoryBooks implements Books {
   @Override
   public Hold hold(String id) {
     return holds.get(id);
+  }
+
+  @Override
+  public PastTransfer transfer(String id) {
+    return transfers.get(id);
+  }
+
+  @Override
+  public Reversals reversals(String id) {
+    return reversals.getOrDefault(id, Reversals.NONE);
   }
 
   @Override

@@ -2,7 +2,9 @@ package org.balanceservice.ledger.rules;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Maps;
+import com.google.common.collect.Multiset;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -24,6 +26,8 @@ class MoneyRulesTest {
 
   private final MemoryBooks books = new MemoryBooks();
   private final List<String> holds = new ArrayList<>();
+  private final List<String> transfers = new ArrayList<>(List.of("none"));
+  private final Multiset<String> shapes = HashMultiset.create();
   private final Set<Kind> kinds = EnumSet.noneOf(Kind.class);
   private final Set<Problem> problems = EnumSet.noneOf(Problem.class);
   private final Map<AccountId, BigDecimal> moved = new HashMap<>();
@@ -59,8 +63,11 @@ class MoneyRulesTest {
             Problem.OPEN_HOLDS,
             Problem.HOLD_ENDED,
             Problem.CAPTURE_EXCEEDS_HOLD,
+            Problem.REVERSAL_EXCEEDS_TRANSFER,
+            Problem.TRANSFER_NOT_FOUND,
             Problem.SAME_ACCOUNT)
         .allMatch(problem -> problem.status() < 500);
+    assertThat(List.of("draw", "part", "rest")).allMatch(shape -> shapes.count(shape) > 10);
   }
 
   @ParameterizedTest
@@ -125,8 +132,11 @@ class MoneyRulesTest {
       sums.merge(posting.currency(), posting.moved(), BigDecimal::add);
       kinds.add(posting.kind());
     }
-    if (command instanceof Command.Transfer) {
-      assertThat(postings).hasSameSizeAs(command.accounts());
+    if (command instanceof Command.Transfer transfer) {
+      transfers.add(transfer.id());
+      shapes.add(transfer.holds().isEmpty() ? "plain" : "draw");
+      shapes.add(transfer.reverses() == null ? "first" : transfer.legs() == null ? "rest" : "part");
+      assertThat(postings).hasSameSizeAs(books.transfer(transfer.id()).balances());
       assertThat(sums.values()).allMatch(sum -> sum.signum() == 0);
     } else if (command instanceof Command.PlaceHold place) {
       holds.add(place.holdId());
@@ -141,8 +151,10 @@ class MoneyRulesTest {
         model.open.isEmpty() || random.nextInt(5) == 0 ? holds : List.copyOf(model.open.keySet());
     String hold = candidates.isEmpty() ? null : candidates.get(random.nextInt(candidates.size()));
     Preconditions none = Preconditions.NONE;
-    return switch (random.nextInt(hold == null ? 8 : 12)) {
-      case 0 -> new Command.Open(id, random.nextInt(3) == 0 ? "JPY" : "CNY", none, Memo.NONE);
+    return switch (random.nextInt(hold == null ? 8 : 14)) {
+      case 0 ->
+          new Command.Open(
+              id, random.nextInt(3) == 0 ? "JPY" : "CNY", none, Memo.NONE, Metadata.NONE);
       case 1 ->
           new Command.SetBalance(
               id,
@@ -159,11 +171,11 @@ class MoneyRulesTest {
           new Command.Patch(
               id, BigDecimal.valueOf(random.nextInt(10)), random.nextInt(6) == 0, none, Memo.NONE);
       case 4 -> new Command.Delete(id, none, Memo.NONE);
-      case 5, 6 ->
-          new Command.Transfer(
-              name,
-              Stream.generate(() -> anyLeg(random)).limit(random.nextInt(1, 4)).toList(),
-              Memo.NONE);
+      case 5, 6, 12 -> {
+        var legs = Stream.generate(() -> anyLeg(random, hold)).limit(random.nextInt(1, 4)).toList();
+        yield new Command.Transfer(name, legs, null, Memo.NONE, Metadata.NONE);
+      }
+      case 13 -> anyReversal(random, name, hold);
       case 7 ->
           new Command.PlaceHold(
               name, id, amount, Duration.ofSeconds(random.nextInt(1, 5)), Memo.NONE);
@@ -178,10 +190,32 @@ class MoneyRulesTest {
     };
   }
 
-  private static Leg anyLeg(Random random) {
+  /** Most run against a leg of a recent transfer. */
+  private Command anyReversal(Random random, String name, String hold) {
+    String original = transfers.get(Math.max(0, transfers.size() - random.nextInt(1, 5)));
+    original = random.nextInt(20) == 0 ? "none" : original;
+    List<LegRequest> legs = new ArrayList<>();
+    if (books.transfer(original) != null) {
+      for (Leg leg : books.transfer(original).legs()) {
+        BigDecimal amount = BigDecimal.valueOf(random.nextInt(1, 3));
+        legs.add(
+            random.nextInt(8) == 0
+                ? anyLeg(random, hold)
+                : new LegRequest(leg.to(), null, leg.from(), amount));
+      }
+    }
+    boolean rest = legs.isEmpty() || random.nextInt(3) == 0;
+    return new Command.Transfer(name, rest ? null : legs, original, Memo.NONE, Metadata.NONE);
+  }
+
+  private static LegRequest anyLeg(Random random, String hold) {
     int from = random.nextInt(IDS.size());
     int to = (from + random.nextInt(1, IDS.size())) % IDS.size();
-    return new Leg(IDS.get(from), IDS.get(to), BigDecimal.valueOf(random.nextInt(1, 8)));
+    if (hold != null && random.nextInt(3) == 0) {
+      return new LegRequest(null, hold, IDS.get(to), BigDecimal.valueOf(random.nextInt(1, 4)));
+    }
+    return new LegRequest(
+        IDS.get(from), null, IDS.get(to), BigDecimal.valueOf(random.nextInt(1, 8)));
   }
 
   private static BankModel.Wallet wallet(Funds funds) {

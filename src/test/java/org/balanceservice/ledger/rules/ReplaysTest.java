@@ -20,7 +20,7 @@ class ReplaysTest {
                 new Command.Patch(ID, BigDecimal.TEN, null, NONE, Memo.NONE),
                 new Command.Patch(ID, BigDecimal.TEN, true, NONE, Memo.NONE),
                 new Command.Patch(ID, null, true, NONE, Memo.NONE),
-                new Command.Open(ID, null, NONE, Memo.NONE),
+                new Command.Open(ID, null, NONE, Memo.NONE, Metadata.NONE),
                 new Command.Delete(ID, NONE, Memo.NONE),
                 adjust("1", null, NONE),
                 adjust("-10", null, NONE),

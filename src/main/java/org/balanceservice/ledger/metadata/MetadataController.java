@@ -1,0 +1,57 @@
+package org.balanceservice.ledger.metadata;
+
+import io.swagger.v3.oas.annotations.Operation;
+import io.swagger.v3.oas.annotations.tags.Tag;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.balanceservice.api.Endpoint;
+import org.balanceservice.api.Lane;
+import org.balanceservice.api.Scope;
+import org.balanceservice.db.SettledReads;
+import org.balanceservice.ledger.rules.AccountId;
+import org.balanceservice.ledger.rules.Command;
+import org.balanceservice.ledger.rules.Metadata;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PutMapping;
+import org.springframework.web.bind.annotation.RequestBody;
+import org.springframework.web.bind.annotation.RestController;
+
+/** The metadata of accounts and transfers. Replacing it makes no version and no line of history. */
+@RestController
+@Tag(name = "Metadata")
+record MetadataController(MetadataStore store, MetadataRepository owners, SettledReads reads) {
+  @Operation(summary = "Read an account's metadata")
+  @GetMapping("/balance/{id}/metadata")
+  @Endpoint(scope = Scope.READ, lane = Lane.READS)
+  CompletableFuture<Map<String, String>> getAccountMetadata(@PathVariable AccountId id) {
+    return reads.run(() -> store.read(() -> owners.account(id)));
+  }
+
+  @Operation(summary = "Replace an account's metadata, or erase it with {}")
+  @PutMapping("/balance/{id}/metadata")
+  @Endpoint(scope = Scope.ADJUST, lane = Lane.WRITES)
+  CompletableFuture<Map<String, String>> setAccountMetadata(
+      @PathVariable AccountId id, @RequestBody Map<String, String> body) {
+    Metadata metadata = new Metadata(body);
+    return reads.run(() -> store.replace(() -> owners.account(id), metadata));
+  }
+
+  @Operation(summary = "Read a transfer's metadata")
+  @GetMapping("/transfers/{id}/metadata")
+  @Endpoint(scope = Scope.READ, lane = Lane.READS)
+  CompletableFuture<Map<String, String>> getTransferMetadata(@PathVariable String id) {
+    Command.Transfer.checkId(id);
+    return reads.run(() -> store.read(() -> owners.transfer(id)));
+  }
+
+  @Operation(summary = "Replace a transfer's metadata, or erase it with {}")
+  @PutMapping("/transfers/{id}/metadata")
+  @Endpoint(scope = Scope.ADJUST, lane = Lane.WRITES)
+  CompletableFuture<Map<String, String>> setTransferMetadata(
+      @PathVariable String id, @RequestBody Map<String, String> body) {
+    Command.Transfer.checkId(id);
+    Metadata metadata = new Metadata(body);
+    return reads.run(() -> store.replace(() -> owners.transfer(id), metadata));
+  }
+}

@@ -1,0 +1,62 @@
+-- Legs that draw on holds, reversals, metadata, and the indexes that find a transfer.
+
+-- drawn is what legs have taken, and captured stays what the capture took.
+alter table hold add drawn numeric not null default 0;
+
+drop trigger refuse_change on hold;
+create trigger refuse_change
+  before delete or truncate
+    or update of id, account_id, amount, currency, life_seconds, reference, actor, state, drawn, captured, to_account
+  on hold for each statement when (current_setting('balance.own_write', true) is distinct from 'on')
+  execute function refuse_change('a hold could be placed or captured again');
+
+-- A hold may now have any number of lines, and its ending must be found among them.
+drop index account_history_by_hold;
+create index account_history_by_hold on account_history (hold_id, kind) where hold_id is not null;
+
+-- The last three are on a transfer's first leg only. A table of transfers would cost each of them
+-- one more random key.
+alter table transfer_leg
+  add hold_id       varchar(128) collate "C",
+  add reverses      varchar(128) collate "C",
+  add reverses_rest boolean,
+  add made_at       timestamptz,
+  add ordinal       int,
+  add reference     varchar(255);
+
+alter table transfer_leg disable trigger refuse_change;
+update transfer_leg l set ordinal = 0, (made_at, reference) = (
+  select coalesce(max(h.changed_at), 'epoch'), max(h.reference) from account_history h
+  where h.account_id = l.from_account and h.version = l.from_version)
+where leg = 1;
+set constraints all immediate;
+alter table transfer_leg enable trigger refuse_change;
+
+-- Only its own query names the condition of each index, so no other can be planned on it.
+create index transfer_leg_by_time on transfer_leg (made_at) where ordinal is not null;
+create index transfer_leg_by_reference on transfer_leg (reference, made_at) where reference is not null;
+create index transfer_leg_by_reversed on transfer_leg (reverses, made_at) where reverses is not null;
+create index transfer_leg_by_hold on transfer_leg (hold_id) where hold_id is not null;
+
+-- The primary key would walk all other lines of an account, such as millions of metered debits. With
+-- blocks of versions, PostgreSQL stores each key once: a sixth of the size, and half of the time.
+create index account_history_of_transfers_by_account on account_history (account_id, (version / 256))
+  where kind = 'transfer';
+
+-- made_at and ordinal are the transfer's, and the epoch and 0 for an account.
+create table ledger_metadata (
+  owner_id   varchar(128) collate "C" not null,
+  owner_kind varchar(8)   collate "C" not null,
+  name       varchar(40)  collate "C" not null,
+  content    varchar(500) collate "C" not null,
+  made_at    timestamptz  not null,
+  ordinal    int          not null,
+  primary key (owner_id, owner_kind, name)
+);
+create index ledger_metadata_by_content on ledger_metadata (content, name, owner_kind, made_at, owner_id);
+
+-- No timeline opens while a restore has yet to finish this table too.
+do $$
+begin
+  execute replace(pg_get_functiondef('open_timeline'::regproc), '''hold_pkey''', '''hold_pkey'', ''ledger_metadata_pkey''');
+end $$;
