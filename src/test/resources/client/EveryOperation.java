@@ -97,8 +97,9 @@ public class EveryOperation {
 
   private static void administration(AdministrationApi api) throws Exception {
     String csv = "accountId,balance\nclient:csv,1.50\n";
-    var report = api.importAccounts(csv, null, null, null, null, null, "GEMS", null, null);
+    var report = api.importAccounts(csv, null, null, null, null, null, "GEMS", null, null, "skip");
     assertThat(report.getCreated()).isEqualTo(1);
+    assertThat(report.getDifferences()).isEmpty();
     assertThat(api.exportAccounts(null)).content().contains("client:csv,1.50,GEMS");
     assertThat(api.getTotals(null, null).getTotals().get("GEMS").getBalance()).isEqualTo("101.60");
     assertThat(api.audit().getFaults()).isEmpty();

@@ -93,6 +93,11 @@ final class BulkController {
       @Parameter(description = "Amounts in scientific notation have all their digits.")
           @RequestParam(defaultValue = "false")
           boolean exact,
+      @Parameter(
+              description = "Leave existing accounts, and report those that differ.",
+              schema = @Schema(allowableValues = "skip"))
+          @RequestParam(required = false)
+          @Nullable String existing,
       HttpServletRequest request)
       throws IOException {
     try {
@@ -108,7 +113,7 @@ final class BulkController {
           request.getInputStream(),
           request.getContentLengthLong(),
           layout,
-          new ImportOptions(dryRun, overwrite, memo));
+          new ImportOptions(dryRun, ImportOptions.Existing.of(overwrite, existing), memo));
     } catch (Refusal refusal) {
       if (refusal.problem() != Problem.TOO_LARGE && refusal.problem() != Problem.INVALID_BODY) {
         // A browser that is cut off while it sends shows a network error in place of the answer.

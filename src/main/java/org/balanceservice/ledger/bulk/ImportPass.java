@@ -12,6 +12,7 @@ import org.balanceservice.ledger.commit.WorkingBooks;
 import org.balanceservice.ledger.rules.Account;
 import org.balanceservice.ledger.rules.Currency;
 import org.balanceservice.ledger.rules.Funds;
+import org.balanceservice.ledger.rules.Money;
 import org.balanceservice.ledger.rules.Problem;
 import org.balanceservice.ledger.rules.Refusal;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +27,8 @@ final class ImportPass {
   final Faults faults;
   private final Map<String, BigDecimal> totals = new TreeMap<>();
   private final BitSet creations = new BitSet();
+  private Differences differences = new Differences();
+  private boolean raced;
   private int rows;
   private long updated;
   private @Nullable Row firstOfId;
@@ -41,15 +44,14 @@ final class ImportPass {
     try {
       checkNotRepeated(row);
       Account before = books.account(row.id());
-      checkMeaning(row, before, books);
-      Funds after = books.apply(row.command(options.memo())).accounts().get(0).requireFunds();
-      if (!before.exists()) {
-        creations.set(rows);
-      } else if (!after.equals(before.funds())) {
-        checkOverwrite(before, after);
-        updated++;
+      Currency currency = row.currencyIn(books);
+      checkMeaning(row, before, currency);
+      if (before.exists() && options.skips()) {
+        differences.compare(row, books);
+      } else {
+        apply(row, before, books);
       }
-      totals.merge(after.currency().code(), after.balance(), BigDecimal::add);
+      totals.merge(currency.code(), new Money(row.balance(), currency).amount(), BigDecimal::add);
     } catch (Refusal refusal) {
       faults.add(row.line(), refusal.detail());
     }
@@ -65,6 +67,21 @@ final class ImportPass {
     return creations.get(index);
   }
 
+  /** The row at this index is skipped after all, since its account has appeared. */
+  void openedElsewhere(int index) {
+    creations.clear(index);
+    raced = true;
+  }
+
+  /** Whether some skipped accounts were not yet there to be compared. */
+  boolean raced() {
+    return raced;
+  }
+
+  void replaceDifferences(Differences newer) {
+    differences = newer;
+  }
+
   /** True if some row creates its account, and then false if some row does not. */
   List<Boolean> kinds() {
     return Stream.of(true, false)
@@ -74,14 +91,28 @@ final class ImportPass {
 
   ImportReport report() {
     long created = creations.cardinality();
+    boolean skips = options.skips();
     return new ImportReport(
         options.dryRun(),
         rows,
         created,
         updated,
-        rows - created - updated,
+        skips ? 0 : rows - created - updated,
+        skips ? rows - created : null,
         Maps.transformValues(totals, BigDecimal::toPlainString),
-        file.ignoredColumns());
+        file.ignoredColumns(),
+        skips ? differences.count() : null,
+        skips ? differences.first() : null);
+  }
+
+  private void apply(Row row, Account before, WorkingBooks books) {
+    Funds after = books.apply(row.command(options.memo())).accounts().get(0).requireFunds();
+    if (!before.exists()) {
+      creations.set(rows);
+    } else if (!after.equals(before.funds())) {
+      checkOverwrite(before, after);
+      updated++;
+    }
   }
 
   private void checkNotRepeated(Row row) {
@@ -93,11 +124,11 @@ final class ImportPass {
   }
 
   /** The doubts that only the account can settle. */
-  private void checkMeaning(Row row, Account before, WorkingBooks books) {
-    if (row.assumedPoint() != null && decimals(row, before, books) < 3) {
+  private void checkMeaning(Row row, Account before, Currency currency) {
+    if (row.assumedPoint() != null && currency.decimals() < 3) {
       throw Amounts.ambiguous(row.assumedPoint());
     } else if (row.scientific() != null) {
-      Amounts.checkNoDigitLost(row.scientific(), decimals(row, before, books));
+      Amounts.checkNoDigitLost(row.scientific(), currency.decimals());
     }
     Optional<String> doubt =
         before.exists() || row.markedAsText()
@@ -109,14 +140,8 @@ final class ImportPass {
     }
   }
 
-  private static int decimals(Row row, Account before, WorkingBooks books) {
-    Currency currency =
-        before.exists() ? before.requireFunds().currency() : books.currency(row.currency());
-    return currency.decimals();
-  }
-
   private void checkOverwrite(Account before, Funds after) {
-    if (!options.overwrite()) {
+    if (options.existing() != ImportOptions.Existing.OVERWRITE) {
       BigDecimal held = before.requireFunds().balance();
       String difference =
           held.compareTo(after.balance()) == 0

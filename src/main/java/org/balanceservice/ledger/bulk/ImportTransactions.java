@@ -1,10 +1,14 @@
 package org.balanceservice.ledger.bulk;
 
 import com.google.common.collect.Iterators;
+import com.google.common.collect.Lists;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
 import org.balanceservice.cache.freshness.Freshness;
 import org.balanceservice.db.Database;
 import org.balanceservice.db.Pool;
@@ -22,26 +26,37 @@ import org.springframework.stereotype.Component;
 /**
  * An import's work on the database. Checking locks nothing, so a file with faults disturbs nobody.
  * Applying decides every row again under its lock, an unchanged one too, so that the whole file
- * holds at the commit.
+ * holds at the commit. An import that skips existing accounts applies only the other rows.
  */
 @Component
 record ImportTransactions(
     Database database, PostingStore store, Freshness freshness, ImportProgress progress) {
   private static final int BATCH = 2_000;
 
+  /** A row whose account was missing, and its index in the check. */
+  private record Opening(int index, Command.Import command) {}
+
   /** Decides the rows against one snapshot, and notes all their faults. */
   void check(long timeline, SortedRows rows, ImportPass pass) {
-    database.inOneSnapshot(
-        Pool.BULK,
+    readInOneSnapshot(
         timeline,
-        transaction -> {
-          planByIndex(transaction.trip());
-          for (var batches = Iterators.partition(rows.read(), BATCH); batches.hasNext(); ) {
-            progress.report("checking", pass.rows(), pass.file.rows());
-            decide(transaction, batches.next(), pass, Locking.NONE);
-          }
-          return pass;
+        rows.read(),
+        pass,
+        (batch, books) -> {
+          batch.forEach(row -> pass.decide(row, books));
+          progress.report("checking", pass.rows(), pass.file.rows());
         });
+  }
+
+  /** Takes the differences anew, so that one snapshot covers accounts that the check missed. */
+  void compareSkipped(long timeline, SortedRows rows, ImportPass pass) {
+    Differences differences = new Differences();
+    readInOneSnapshot(
+        timeline,
+        ofKind(rows, pass, false, (index, row) -> row),
+        pass,
+        (batch, books) -> batch.forEach(row -> differences.compare(row, books)));
+    pass.replaceDifferences(differences);
   }
 
   /**
@@ -49,7 +64,6 @@ record ImportTransactions(
    * After any failure but {@link ImportUnconfirmed}, nothing has changed.
    */
   ImportPass apply(long timeline, SortedRows rows, ImportPass checked) {
-    ImportPass pass = new ImportPass(checked.options, checked.file, checked.faults);
     AtomicBoolean committing = new AtomicBoolean();
     try {
       return database.transaction(
@@ -57,24 +71,15 @@ record ImportTransactions(
           timeline,
           transaction -> {
             planByIndex(transaction.trip());
-            // New accounts go first, as no writer waits for those.
-            for (boolean created : checked.kinds()) {
-              AtomicInteger index = new AtomicInteger();
-              Iterator<Row> some =
-                  Iterators.filter(
-                      rows.read(), row -> checked.created(index.getAndIncrement()) == created);
-              for (var batches = Iterators.partition(some, BATCH); batches.hasNext(); ) {
-                progress.report("applying", pass.rows(), pass.file.rows());
-                WorkingBooks books = decide(transaction, batches.next(), pass, Locking.WAIT);
-                pass.faults.rejectIfAny();
-                store.store(transaction, books).run();
-              }
-            }
+            ImportPass pass =
+                checked.options.skips()
+                    ? openMissing(transaction, rows, checked)
+                    : applyAll(transaction, rows, checked);
             committing.set(true);
             return pass;
           });
     } catch (ImportRejected rolledBack) {
-      return pass;
+      return checked;
     } catch (RuntimeException e) {
       SqlFailure kind = SqlFailure.of(e);
       if (kind == SqlFailure.LOCKED || SqlFailure.isLostRace(e)) {
@@ -86,7 +91,102 @@ record ImportTransactions(
     }
   }
 
-  private WorkingBooks decide(
+  private ImportPass applyAll(Transaction transaction, SortedRows rows, ImportPass checked) {
+    ImportPass pass = new ImportPass(checked.options, checked.file, checked.faults);
+    // New accounts go first, as no writer waits for those.
+    for (boolean created : checked.kinds()) {
+      Iterator<Row> some = ofKind(rows, checked, created, (index, row) -> row);
+      for (var batches = Iterators.partition(some, BATCH); batches.hasNext(); ) {
+        progress.report("applying", pass.rows(), pass.file.rows());
+        List<Row> batch = batches.next();
+        WorkingBooks books = read(transaction, batch, pass, Locking.WAIT);
+        batch.forEach(row -> pass.decide(row, books));
+        pass.faults.rejectIfAny();
+        store.store(transaction, books).run();
+      }
+    }
+    return pass;
+  }
+
+  /** Locks no existing account, and skips one that another writer opens first. */
+  private ImportPass openMissing(Transaction transaction, SortedRows rows, ImportPass checked) {
+    Iterator<Opening> missing =
+        ofKind(
+            rows,
+            checked,
+            true,
+            (index, row) -> new Opening(index, row.command(checked.options.memo())));
+    for (var chunks = Iterators.partition(missing, BATCH); chunks.hasNext(); ) {
+      List<Opening> chunk = chunks.next();
+      progress.report("applying", chunk.get(0).index(), checked.file.rows());
+      freshness.checkRunning();
+      open(transaction, chunk, checked, /* lastTry= */ false);
+    }
+    return checked;
+  }
+
+  /**
+   * A lost race undoes the whole chunk, and its halves are less likely to lose again. A single row
+   * gets one more try, which sees the winner's account.
+   */
+  private void open(
+      Transaction transaction, List<Opening> chunk, ImportPass checked, boolean lastTry) {
+    WorkingBooks books =
+        store.open(transaction, Lists.transform(chunk, Opening::command), Locking.CREATE_ONLY);
+    List<Opening> missing = new ArrayList<>();
+    for (Opening opening : chunk) {
+      Command.Import command = opening.command();
+      if (books.hasAllOf(command) && !books.account(command.id()).exists()) {
+        books.apply(command);
+        missing.add(opening);
+      } else {
+        checked.openedElsewhere(opening.index());
+      }
+    }
+    if (!missing.isEmpty() && !stored(transaction, books, lastTry)) {
+      for (List<Opening> half : Lists.partition(missing, (missing.size() + 1) / 2)) {
+        open(transaction, half, checked, missing.size() == 1);
+      }
+    }
+  }
+
+  /** False after a lost race, with nothing of these books stored. */
+  private boolean stored(Transaction transaction, WorkingBooks books, boolean lastTry) {
+    transaction.trip().update("savepoint chunk").run();
+    try {
+      store.store(transaction, books).update("release savepoint chunk").run();
+      return true;
+    } catch (RuntimeException e) {
+      if (lastTry || !SqlFailure.isLostRace(e)) {
+        throw e;
+      }
+      transaction
+          .trip()
+          .update("rollback to savepoint chunk")
+          .update("release savepoint chunk")
+          .run();
+      return false;
+    }
+  }
+
+  private void readInOneSnapshot(
+      long timeline,
+      Iterator<Row> rows,
+      ImportPass pass,
+      BiConsumer<List<Row>, WorkingBooks> reader) {
+    database.inOneSnapshot(
+        Pool.BULK,
+        timeline,
+        transaction -> {
+          planByIndex(transaction.trip());
+          Iterators.partition(rows, BATCH)
+              .forEachRemaining(
+                  batch -> reader.accept(batch, read(transaction, batch, pass, Locking.NONE)));
+          return pass;
+        });
+  }
+
+  private WorkingBooks read(
       Transaction transaction, List<Row> batch, ImportPass pass, Locking locking) {
     freshness.checkRunning();
     List<Command.Import> commands =
@@ -95,8 +195,18 @@ record ImportTransactions(
     if (!commands.stream().allMatch(books::hasAllOf)) {
       throw busy();
     }
-    batch.forEach(row -> pass.decide(row, books));
     return books;
+  }
+
+  /**
+   * The rows that create their accounts, or the others, each mapped with its index in the check.
+   */
+  private static <T> Iterator<T> ofKind(
+      SortedRows rows, ImportPass checked, boolean created, BiFunction<Integer, Row, T> mapper) {
+    AtomicInteger index = new AtomicInteger(-1);
+    return Iterators.transform(
+        Iterators.filter(rows.read(), row -> checked.created(index.incrementAndGet()) == created),
+        row -> mapper.apply(index.get(), row));
   }
 
   /** Rows are looked up by key, many times over, while the tables grow. */

@@ -65,7 +65,7 @@ final class Importer {
     } catch (ImportUnconfirmed e) {
       log.warn("An import may or may not have committed", e.getCause());
       throw Problem.DATABASE_UNAVAILABLE.because(
-          "The database did not confirm this import, so it may have committed. A dry run of the same file tells: its rows are then unchanged.");
+          "The database did not confirm this import, so it may have committed. A dry run of the same file tells: its rows are then unchanged or skipped.");
     } catch (RuntimeException e) {
       outcome = "rejected";
       throw e;
@@ -85,6 +85,7 @@ final class Importer {
       ImportPass check = new ImportPass(options, file, faults);
 
       Epoch epoch = freshness.lastLease().epoch();
+      progress.report("checking", 0, file.rows());
       transactions.check(epoch.timeline(), rows, check);
       boolean applies = faults.isEmpty() && !options.dryRun();
       ImportPass last = applies ? transactions.apply(epoch.timeline(), rows, check) : check;
@@ -93,6 +94,9 @@ final class Importer {
       // Also when nothing changed: faults and counts tell of what other writers have committed.
       progress.report("acknowledging", file.rows(), file.rows());
       try {
+        if (last.raced()) {
+          transactions.compareSkipped(epoch.timeline(), rows, last);
+        }
         database.dialect().awaitDurable();
         epoch.settlement().settle().join();
       } catch (RuntimeException e) {

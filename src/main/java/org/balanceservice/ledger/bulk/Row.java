@@ -5,7 +5,10 @@ import com.google.common.base.Strings;
 import java.math.BigDecimal;
 import java.util.List;
 import org.balanceservice.ledger.rules.AccountId;
+import org.balanceservice.ledger.rules.Books;
 import org.balanceservice.ledger.rules.Command;
+import org.balanceservice.ledger.rules.Currency;
+import org.balanceservice.ledger.rules.Funds;
 import org.balanceservice.ledger.rules.Memo;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +33,12 @@ record Row(
 
   Command.Import command(Memo memo) {
     return new Command.Import(id, balance, currency, creditLimit, frozen, memo);
+  }
+
+  /** The one that the row names, else its account's, else the default. */
+  Currency currencyIn(Books books) {
+    Funds funds = books.account(id).funds();
+    return currency == null && funds != null ? funds.currency() : books.currency(currency);
   }
 
   /** One line of text. Such lines sort by id and then by line, as a space precedes all of an id. */

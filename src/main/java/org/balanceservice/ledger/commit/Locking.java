@@ -6,6 +6,8 @@ import org.balanceservice.db.Dialect;
 public enum Locking {
   /** It locks nothing, and so may store nothing. For a dry run. */
   NONE,
+  /** It locks no account, and so may only create them. The primary key settles a race. */
+  CREATE_ONLY,
   /** It waits for rows that another transaction holds, up to its pool's lock timeout. */
   WAIT,
   /** It passes such rows by, and waits only a moment for any other lock. */
@@ -14,7 +16,9 @@ public enum Locking {
   SKIP_HELD_AND_ABSENT;
 
   String clause(Dialect dialect) {
-    return this == NONE ? "" : dialect.rowLock() + (skipsHeld() ? " skip locked" : "");
+    return this == NONE || this == CREATE_ONLY
+        ? ""
+        : dialect.rowLock() + (skipsHeld() ? " skip locked" : "");
   }
 
   boolean skipsHeld() {

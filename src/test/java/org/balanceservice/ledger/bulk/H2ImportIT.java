@@ -64,6 +64,12 @@ class H2ImportIT extends ImportPromises {
     return service.context().getBean(DataSource.class).getConnection();
   }
 
+  /** H2 repeats such an insert until the rival ends, and names no blocker. */
+  @Override
+  String blockedInserts() {
+    return "select 1 from information_schema.sessions where executing_statement like 'insert into account (%'";
+  }
+
   @ParameterizedTest
   @ValueSource(
       strings = {
@@ -71,6 +77,10 @@ class H2ImportIT extends ImportPromises {
         "dryRun",
         "dryRun=yes",
         "exact=yes",
+        "existing",
+        "existing=keep",
+        "existing=SKIP",
+        "existing=skip&overwrite=true",
         "dryRun=false&dryRun=true",
         "decimalMark=dot",
         "idColumn=Balance"

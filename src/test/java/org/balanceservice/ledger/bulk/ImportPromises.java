@@ -23,6 +23,7 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.IntStream;
 import org.balanceservice.testing.Answer;
 import org.balanceservice.testing.Api;
 import org.junit.jupiter.api.Test;
@@ -30,6 +31,7 @@ import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import tools.jackson.databind.JsonNode;
 
 /** What import and export promise on every database. Each test has ids of its own. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
@@ -43,6 +45,9 @@ abstract class ImportPromises {
   abstract ImportProgress progress();
 
   abstract Connection connect() throws SQLException;
+
+  /** A query with a row for each insert of accounts that waits for a rival's. */
+  abstract String blockedInserts();
 
   @Test
   void createsUpdatesAndSkipsAfterADryRunThatChangesNothing() {
@@ -477,6 +482,136 @@ abstract class ImportPromises {
         .contains("overdraw");
     send(importer(), "?overwrite=true", file("held-", 1, "60")).expect(200);
     assertThat(other().get("held-0").body()).contains("\"available\":\"0.00\",\"held\":\"60.00\"");
+  }
+
+  @Test
+  void skippingOpensTheMissingAndReportsTheOthersThatDiffer() {
+    for (String id : List.of("skip-same", "skip-more", "skip-cny")) {
+      other().put(id, "1").expect(201);
+    }
+    other()
+        .send("PUT", "/balance/skip-yen", "{\"balance\":\"5\",\"currency\":\"JPY\"}")
+        .expect(201);
+    String file =
+        HEADER + "skip-yen,7,\nskip-same,1.0,\nskip-new,2.5,\nskip-more,3,\nskip-cny,1.000,KWD\n";
+    String report =
+        """
+        {"dryRun":%s,"rows":5,"created":1,"updated":0,"unchanged":0,"skipped":4,\
+        "totals":{"CNY":"6.50","JPY":"7","KWD":"1.000"},"differenceCount":3,"differences":[\
+        {"accountId":"skip-yen","line":2,"balance":"5","currency":"JPY","fileBalance":"7","fileCurrency":"JPY"},\
+        {"accountId":"skip-more","line":5,"balance":"1.00","currency":"CNY","fileBalance":"3.00","fileCurrency":"CNY"},\
+        {"accountId":"skip-cny","line":6,"balance":"1.00","currency":"CNY","fileBalance":"1.000","fileCurrency":"KWD"}]}""";
+
+    assertThat(send(importer(), "?existing=skip&dryRun=true", file).body())
+        .isEqualTo(report.formatted(true));
+    other().get("skip-new").expect(404);
+
+    assertThat(send(importer(), "?existing=skip", file).body()).isEqualTo(report.formatted(false));
+    assertThat(other().get("skip-new").balance()).isEqualTo("2.50");
+    assertThat(
+            other().batch("skip-yen", "skip-more", "skip-cny").json().findValuesAsString("version"))
+        .containsExactly("1", "1", "1");
+    assertThat(send(importer(), "?existing=skip", HEADER + "skip-new,2.5,\n").body())
+        .contains("\"skipped\":1", "\"differenceCount\":0,\"differences\":[]");
+  }
+
+  @Test
+  void skippingListsTheFirstHundredDifferencesInTheFilesOrder() {
+    send(importer(), "", file("many-", 2500, "1")).expect(200);
+
+    JsonNode report =
+        send(importer(), "?existing=skip", file("many-", 2500, "2")).expect(200).json();
+
+    assertThat(report.required("differenceCount").asInt()).isEqualTo(2500);
+    assertThat(report.findValuesAsString("accountId"))
+        .isEqualTo(IntStream.range(0, 100).mapToObj(i -> "many-" + i).toList());
+  }
+
+  @Test
+  void skippingFindsFaultsInTheFileAndNoneInAnAccountsTerms() {
+    String header = "accountId,balance,currency,creditLimit,frozen\n";
+    send(importer(), "", header + "left-1,5,,,true\nleft-2,5,,,\nleft-3,5,,,\n").expect(200);
+    other().send("PUT", "/holds/left", "{\"accountId\":\"left-2\",\"amount\":\"5\"}").expect(201);
+    String sound = header + "left-1,6,,,\nleft-2,-1,,,\nleft-3,5,,9,true\nleft-4,1,,,\n";
+    String faulty = sound.replace("left-3,5,", "left-3,5.0001,") + "left-1,6,,,\nleft-5,-1,,,\n";
+
+    assertThat(faults(send(importer(), "?existing=skip", faulty)))
+        .satisfiesExactly(
+            fault -> assertThat(fault).startsWith("4: CNY has 2 decimals"),
+            fault -> assertThat(fault).startsWith("6: ").contains("repeated"),
+            fault -> assertThat(fault).startsWith("7: With no credit limit"));
+    other().get("left-4").expect(404);
+
+    assertThat(
+            send(importer(), "?existing=skip", sound)
+                .expect(200)
+                .json()
+                .findValuesAsString("accountId"))
+        .containsExactly("left-1", "left-2");
+    assertThat(other().get("left-3").version()).isEqualTo(1);
+    other().send("PATCH", "/balance/left-1", "{\"frozen\":false}").expect(200);
+  }
+
+  @Test
+  void skippingWaitsForNoLockOnAnExistingAccount() throws SQLException {
+    other().put("taken-0", "1").expect(201);
+
+    try (Connection rival = connect();
+        Statement statement = rival.createStatement()) {
+      rival.setAutoCommit(false);
+      statement.execute("select 1 from account where id = 'taken-0' for update");
+
+      assertThat(counts(send(importer(), "?existing=skip", file("taken-", 2, "2"))))
+          .containsExactly(1, 0, 0);
+      rival.rollback();
+    }
+  }
+
+  /** The rival has the last id, so the import waits for it with all other rows behind it. */
+  @ParameterizedTest
+  @CsvSource({"2, 1", "2500, 999"})
+  void skippingHoldsUpNoWriteAndOutlastsALostRace(int rows, int last) throws SQLException {
+    String prefix = "live" + rows + "-";
+    other().put(prefix + 0, "1.50").expect(201);
+    JsonNode report;
+
+    try (Connection rival = connect();
+        Statement statement = rival.createStatement()) {
+      rival.setAutoCommit(false);
+      statement.execute(
+          "insert into account (id, balance, currency) values ('%s', 5, 'JPY')"
+              .formatted(prefix + last));
+      var answer =
+          CompletableFuture.supplyAsync(
+              () -> send(importer(), "?existing=skip", file(prefix, rows, "1.50")));
+      await().atMost(Duration.ofMinutes(1)).until(() -> lastChunkIsBlocked(rows));
+
+      other().adjust(prefix + 0, "1", "during").expect(200);
+      assertThat(answer).isNotDone();
+      rival.commit();
+      report = answer.join().expect(200).json();
+    }
+
+    assertThat(report.required("created").asInt()).isEqualTo(rows - 2);
+    assertThat(report.required("skipped").asInt()).isEqualTo(2);
+    // The check saw neither difference.
+    assertThat(report.findValuesAsString("accountId")).containsExactly(prefix + 0, prefix + last);
+    assertThat(report.findValuesAsString("balance")).containsExactly("2.50", "5");
+    assertThat(other().send("GET", "/admin/export").body().lines())
+        .filteredOn(line -> line.startsWith(prefix) && line.contains(",1.50,CNY"))
+        .hasSize(rows - 2);
+    assertHistoryAddsUp(other(), prefix + (rows == 2 ? 0 : last - 1));
+  }
+
+  private boolean lastChunkIsBlocked(int rows) throws SQLException {
+    ImportProgress.Stage stage = progress().stage();
+    if (stage == null || !stage.phase().equals("applying") || rows - stage.rows() > 2000) {
+      return false;
+    }
+    try (Connection connection = connect();
+        Statement statement = connection.createStatement()) {
+      return statement.executeQuery(blockedInserts()).next();
+    }
   }
 
   void execute(String sql) throws SQLException {

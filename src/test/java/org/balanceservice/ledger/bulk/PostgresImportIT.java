@@ -5,6 +5,7 @@ import static org.balanceservice.ledger.bulk.Imports.file;
 import static org.balanceservice.ledger.bulk.Imports.send;
 
 import java.sql.Connection;
+import java.sql.SQLException;
 import org.balanceservice.testing.Api;
 import org.balanceservice.testing.PostgresServer;
 import org.balanceservice.testing.RedisServer;
@@ -45,6 +46,23 @@ class PostgresImportIT extends ImportPromises {
         .containsExactly("finance");
   }
 
+  @Test
+  void skippingGivesUpOnADuplicateKeyThatIsNoRace() throws SQLException {
+    execute(
+        """
+        create table once (id int primary key);
+        create function note_once() returns trigger language plpgsql as
+          'begin insert into once values (1); return null; end';
+        create trigger note_once after insert on account
+          for each row when (new.id like 'once-%') execute function note_once()""");
+
+    assertThat(send(importer(), "?existing=skip", file("once-", 2, "1")).expect(503).code())
+        .isEqualTo("account_busy");
+
+    assertThat(database.number("select count(*) from account where id like 'once-%'")).isZero();
+    execute("drop trigger note_once on account");
+  }
+
   @AfterAll
   void stop() {
     second.close();
@@ -71,5 +89,10 @@ class PostgresImportIT extends ImportPromises {
   @Override
   Connection connect() {
     return database.connect();
+  }
+
+  @Override
+  String blockedInserts() {
+    return "select 1 from pg_stat_activity where datname = current_database() and wait_event = 'transactionid'";
   }
 }
