@@ -1,8 +1,6 @@
 package org.balanceservice.ledger.bulk;
 
 import com.google.common.collect.Iterators;
-import com.google.common.collect.Lists;
-import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -15,6 +13,7 @@ import org.balanceservice.db.Pool;
 import org.balanceservice.db.RoundTrip;
 import org.balanceservice.db.SqlFailure;
 import org.balanceservice.db.Transaction;
+import org.balanceservice.ledger.bulk.MissingAccounts.Opening;
 import org.balanceservice.ledger.commit.Locking;
 import org.balanceservice.ledger.commit.PostingStore;
 import org.balanceservice.ledger.commit.WorkingBooks;
@@ -32,9 +31,6 @@ import org.springframework.stereotype.Component;
 record ImportTransactions(
     Database database, PostingStore store, Freshness freshness, ImportProgress progress) {
   private static final int BATCH = 2_000;
-
-  /** A row whose account was missing, and its index in the check. */
-  private record Opening(int index, Command.Import command) {}
 
   /** Decides the rows against one snapshot, and notes all their faults. */
   void check(long timeline, SortedRows rows, ImportPass pass) {
@@ -108,7 +104,6 @@ record ImportTransactions(
     return pass;
   }
 
-  /** Locks no existing account, and skips one that another writer opens first. */
   private ImportPass openMissing(Transaction transaction, SortedRows rows, ImportPass checked) {
     Iterator<Opening> missing =
         ofKind(
@@ -120,53 +115,9 @@ record ImportTransactions(
       List<Opening> chunk = chunks.next();
       progress.report("applying", chunk.get(0).index(), checked.file.rows());
       freshness.checkRunning();
-      open(transaction, chunk, checked, /* lastTry= */ false);
+      new MissingAccounts(store, transaction, checked).open(chunk);
     }
     return checked;
-  }
-
-  /**
-   * A lost race undoes the whole chunk, and its halves are less likely to lose again. A single row
-   * gets one more try, which sees the winner's account.
-   */
-  private void open(
-      Transaction transaction, List<Opening> chunk, ImportPass checked, boolean lastTry) {
-    WorkingBooks books =
-        store.open(transaction, Lists.transform(chunk, Opening::command), Locking.CREATE_ONLY);
-    List<Opening> missing = new ArrayList<>();
-    for (Opening opening : chunk) {
-      Command.Import command = opening.command();
-      if (books.hasAllOf(command) && !books.account(command.id()).exists()) {
-        books.apply(command);
-        missing.add(opening);
-      } else {
-        checked.openedElsewhere(opening.index());
-      }
-    }
-    if (!missing.isEmpty() && !stored(transaction, books, lastTry)) {
-      for (List<Opening> half : Lists.partition(missing, (missing.size() + 1) / 2)) {
-        open(transaction, half, checked, missing.size() == 1);
-      }
-    }
-  }
-
-  /** False after a lost race, with nothing of these books stored. */
-  private boolean stored(Transaction transaction, WorkingBooks books, boolean lastTry) {
-    transaction.trip().update("savepoint chunk").run();
-    try {
-      store.store(transaction, books).update("release savepoint chunk").run();
-      return true;
-    } catch (RuntimeException e) {
-      if (lastTry || !SqlFailure.isLostRace(e)) {
-        throw e;
-      }
-      transaction
-          .trip()
-          .update("rollback to savepoint chunk")
-          .update("release savepoint chunk")
-          .run();
-      return false;
-    }
   }
 
   private void readInOneSnapshot(
@@ -215,7 +166,7 @@ record ImportTransactions(
     trip.run();
   }
 
-  private static Refusal busy() {
+  static Refusal busy() {
     return Problem.ACCOUNT_BUSY.because(
         "Another writer created or held an account of this file during the import. Nothing was changed: send it again.");
   }

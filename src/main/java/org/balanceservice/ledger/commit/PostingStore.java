@@ -15,6 +15,7 @@ import java.util.function.Predicate;
 import org.balanceservice.db.Damage;
 import org.balanceservice.db.RoundTrip;
 import org.balanceservice.db.SetStatement;
+import org.balanceservice.db.SqlFailure;
 import org.balanceservice.db.StoredFunds;
 import org.balanceservice.db.Transaction;
 import org.balanceservice.ledger.rules.Account;
@@ -66,6 +67,25 @@ public record PostingStore(BalanceSettings settings) {
     storeAccounts(trip, books);
     trip.run();
     return encoded.join();
+  }
+
+  /** Stores the books now. False if a creation lost a race, and then none of them is stored. */
+  public boolean storeUnlessRaced(Transaction transaction, WorkingBooks books) {
+    transaction.trip().update("savepoint books").run();
+    try {
+      store(transaction, books).update("release savepoint books").run();
+      return true;
+    } catch (RuntimeException e) {
+      if (!SqlFailure.isLostRace(e)) {
+        throw e;
+      }
+      transaction
+          .trip()
+          .update("rollback to savepoint books")
+          .update("release savepoint books")
+          .run();
+      return false;
+    }
   }
 
   private static RoundTrip storeHistory(RoundTrip trip, WorkingBooks books) {
