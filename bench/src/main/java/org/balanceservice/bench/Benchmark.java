@@ -55,6 +55,7 @@ public final class Benchmark {
       case LAUNCH -> Launch.measure(options, lab, report);
       case ENDPOINTS -> Endpoints.measure(options, lab, report);
       case HISTORY_SIZE -> HistorySize.measure(options, lab, report);
+      case PAYMENTS -> Payments.measure(options, lab, report);
       case LONG_TRANSACTION -> Unchecked.run(() -> LongTransaction.measure(options, lab, report));
       case BACKLOGS -> Unchecked.run(() -> Backlogs.measure(options, lab, report));
       case H2 -> speed.embedded();

@@ -26,7 +26,7 @@ final class Endpoints {
   private final String setting;
   private final StringJoiner times = new StringJoiner("; ");
 
-  private Endpoints(String setting) {
+  Endpoints(String setting) {
     this.setting = setting;
   }
 
@@ -50,6 +50,7 @@ final class Endpoints {
       var bulk = new Endpoints(setting);
       bulk.once("import", () -> upload(api, Tables.csv(accounts, "1000.00")));
       bulk.besideWrites(api, "overwrite", () -> upload(api, Tables.csv(accounts, "2000.00")));
+      bulk.once("skip", () -> upload(api, "existing=skip", Tables.csv(accounts, "1000.00")));
       bulk.once("export", () -> api.send("GET", "/admin/export"));
       bulk.report("Files", report::add);
       timeRequests(server, accounts, setting, report::add);
@@ -125,11 +126,14 @@ final class Endpoints {
   }
 
   private static Answer upload(Api api, String csv) {
-    return api.send(
-        "POST", "/admin/import?overwrite=true", "text/csv", BodyPublishers.ofString(csv));
+    return upload(api, "overwrite=true", csv);
   }
 
-  private void get(Api api, String name, String path) {
+  private static Answer upload(Api api, String query, String csv) {
+    return api.send("POST", "/admin/import?" + query, "text/csv", BodyPublishers.ofString(csv));
+  }
+
+  void get(Api api, String name, String path) {
     time(name, MOST_CALLS, n -> api.send("GET", path));
   }
 
@@ -158,7 +162,7 @@ final class Endpoints {
   }
 
   /** Returns how many calls it made. */
-  private int time(String name, int mostCalls, IntFunction<Answer> call) {
+  int time(String name, int mostCalls, IntFunction<Answer> call) {
     List<Double> millis = new ArrayList<>();
     for (var all = new Stopwatch(); millis.size() < mostCalls && all.seconds() < MOST_SECONDS; ) {
       var one = new Stopwatch();
@@ -177,7 +181,7 @@ final class Endpoints {
     }
   }
 
-  private void report(String subject, Consumer<Finding> report) {
+  void report(String subject, Consumer<Finding> report) {
     report.accept(Finding.of(subject + " in ms" + setting, times.toString()));
   }
 }

@@ -69,6 +69,13 @@ final class Options {
   List<Integer> historySizes = List.of(1_000_000, 10_000_000);
 
   @Option(
+      names = "--transfer-sizes",
+      split = ",",
+      converter = Positive.class,
+      description = "Transfers for the payments section.")
+  List<Integer> transferSizes = List.of(1_000_000, 10_000_000);
+
+  @Option(
       names = "--changes",
       converter = Positive.class,
       description = "Changes behind a long transaction.")
