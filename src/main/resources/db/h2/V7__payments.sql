@@ -21,7 +21,15 @@ create index if not exists transfer_leg_by_time on transfer_leg (made_at);
 create index if not exists transfer_leg_by_reference on transfer_leg (reference, made_at);
 create index if not exists transfer_leg_by_reversed on transfer_leg (reverses, made_at);
 create index if not exists transfer_leg_by_hold on transfer_leg (hold_id);
-create index if not exists account_history_by_kind on account_history (account_id, kind, version);
+
+-- The blocks of 64 versions in which an account has a line of a transfer.
+create table if not exists transfer_block (
+  account_id varchar(128) not null,
+  block      bigint not null,
+  primary key (account_id, block)
+);
+merge into transfer_block key (account_id, block)
+select distinct account_id, version / 64 from account_history where transfer_id is not null;
 
 -- made_at and ordinal are the transfer's, and the epoch and 0 for an account. H2 counts UTF-16 units,
 -- and a code point takes up to two.

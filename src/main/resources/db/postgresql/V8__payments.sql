@@ -32,16 +32,22 @@ where leg = 1;
 set constraints all immediate;
 alter table transfer_leg enable trigger refuse_change;
 
--- Only its own query names the condition of each index, so no other can be planned on it.
+-- Only the search by time names that index's condition, so no other query can be planned on it.
 create index transfer_leg_by_time on transfer_leg (made_at) where ordinal is not null;
 create index transfer_leg_by_reference on transfer_leg (reference, made_at) where reference is not null;
 create index transfer_leg_by_reversed on transfer_leg (reverses, made_at) where reverses is not null;
 create index transfer_leg_by_hold on transfer_leg (hold_id) where hold_id is not null;
 
--- The primary key would walk all other lines of an account, such as millions of metered debits. With
--- blocks of versions, PostgreSQL stores each key once: a sixth of the size, and half of the time.
-create index account_history_of_transfers_by_account on account_history (account_id, (version / 256))
-  where kind = 'transfer';
+-- The blocks of 64 versions in which an account has a line of a transfer.
+create table transfer_block (
+  account_id varchar(128) collate "C" not null,
+  block      bigint not null,
+  primary key (account_id, block)
+);
+insert into transfer_block
+select distinct account_id, version / 64 from account_history where transfer_id is not null;
+create trigger refuse_change before update or delete or truncate on transfer_block
+  for each statement execute function refuse_change('a search would miss transfers');
 
 -- made_at and ordinal are the transfer's, and the epoch and 0 for an account.
 create table ledger_metadata (
@@ -55,8 +61,9 @@ create table ledger_metadata (
 );
 create index ledger_metadata_by_content on ledger_metadata (content, name, owner_kind, made_at, owner_id);
 
--- No timeline opens while a restore has yet to finish this table too.
+-- No timeline opens while a restore has yet to finish these two tables.
 do $$
 begin
-  execute replace(pg_get_functiondef('open_timeline'::regproc), '''hold_pkey''', '''hold_pkey'', ''ledger_metadata_pkey''');
+  execute replace(pg_get_functiondef('open_timeline'::regproc),
+    '''hold_pkey''', '''hold_pkey'', ''ledger_metadata_pkey'', ''transfer_block_pkey''');
 end $$;

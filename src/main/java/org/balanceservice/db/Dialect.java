@@ -119,10 +119,10 @@ public interface Dialect {
   Set<String> writersBefore(JdbcClient sql, Instant time);
 
   /**
-   * A query of the ids of the newest {@code :limit} transfers of {@code :account}, among its
-   * versions {@code :first} to {@code :last}. It reads none of the account's other lines.
+   * For a transaction that will commit outside the groups of writes. It refuses if too many such
+   * commits have not ended.
    */
-  String transfersOfAccount();
+  default void takeCommitSlot(JdbcClient sql) {}
 
   /**
    * A table expression {@code h} of the lines of history within spans. Its parameters are the

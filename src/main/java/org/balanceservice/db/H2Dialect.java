@@ -169,14 +169,6 @@ final class H2Dialect implements Dialect {
     return running.values().stream().map(String::valueOf).collect(Collectors.toSet());
   }
 
-  @Override
-  public String transfersOfAccount() {
-    return """
-        select transfer_id from account_history
-        where account_id = :account and kind = 'transfer' and version between :first and :last
-        order by account_id desc, kind desc, version desc limit :limit""";
-  }
-
   /** The outer join keeps the spans first, so that each is a range of the index. */
   @Override
   public String linesInSpans() {

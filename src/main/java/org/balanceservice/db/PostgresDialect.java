@@ -17,6 +17,7 @@ import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.balanceservice.cache.freshness.WrongTimeline;
 import org.balanceservice.ledger.rules.Problem;
+import org.balanceservice.ledger.rules.Refusal;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.transaction.TransactionDefinition;
@@ -27,7 +28,8 @@ final class PostgresDialect implements Dialect {
    * A commit that waits for a lost synchronous standby keeps its backend after the instance has
    * given up on it. It keeps its slot too, and with no slot free the instance commits nothing.
    */
-  private static final int COMMIT_SLOTS = 4;
+  private static final String TAKE_SLOT =
+      "exists (select from generate_series(1, 4) slot where pg_try_advisory_xact_lock(?, slot))";
 
   private final int slotKey = new SecureRandom().nextInt();
   private final Map<Pool, String> settings = new EnumMap<>(Pool.class);
@@ -109,15 +111,13 @@ final class PostgresDialect implements Dialect {
     List<Stamp> stamp = new ArrayList<>(1);
     trip.query(
         """
-        select base + pg_current_xact_id()::text::bigint, clock_timestamp(),
-          exists (select from generate_series(1, %d) slot where pg_try_advisory_xact_lock(?, slot)),
+        select base + pg_current_xact_id()::text::bigint, clock_timestamp(), %s,
           set_config('balance.own_write', 'on', true)
         from current_timeline"""
-            .formatted(COMMIT_SLOTS),
+            .formatted(TAKE_SLOT),
         row -> {
           if (!row.getBoolean(3)) {
-            throw Problem.DATABASE_UNAVAILABLE.because(
-                "Earlier commits have not ended, as when a synchronous standby is gone.");
+            throw noSlot();
           }
           stamp.add(new Stamp(row.getLong(1), row.getObject(2, OffsetDateTime.class).toInstant()));
         },
@@ -202,16 +202,17 @@ final class PostgresDialect implements Dialect {
             .list());
   }
 
-  /** The index has blocks of versions, so the oldest block is taken whole. */
+  /** These slots are others than the groups', so that a write of money never lacks one for them. */
   @Override
-  public String transfersOfAccount() {
-    return """
-        select transfer_id from (
-          select transfer_id, version from account_history
-          where account_id = :account and kind = 'transfer'
-            and version / 256 between :first / 256 and :last / 256 and version + 0 between :first and :last
-          order by version / 256 desc fetch first (:limit) rows with ties) t
-        order by version desc limit :limit""";
+  public void takeCommitSlot(JdbcClient sql) {
+    if (!sql.sql("select " + TAKE_SLOT).param(~slotKey).query(Boolean.class).single()) {
+      throw noSlot();
+    }
+  }
+
+  private static Refusal noSlot() {
+    return Problem.DATABASE_UNAVAILABLE.because(
+        "Earlier commits have not ended, as when a synchronous standby is gone.");
   }
 
   @Override

@@ -29,7 +29,7 @@ interface DamageContract extends OnALedger {
           account         | id = '$a'                         | balance      | 99    | account $a
           account         | id = '$a'                         | version      | 9     | account $a
           account         | id = '$a'                         | credit_limit | 1     | account $a
-          account         | id = '$a'                         | held         | 1     | account $a
+          account         | id = '$a'                         | held         | 2     | account $a
           account         | id = '$b'                         | currency     | 'ZZZ' | account $b
           account_history | account_id = '$a' and version = 1 | amount       | 99    | account $a
           hold            | id = '$h'                         | amount       | 1     | account $a
@@ -39,6 +39,7 @@ interface DamageContract extends OnALedger {
           transfer_leg    | transfer_id = '$t'                | amount       | 1     | transfer $t
           transfer_leg    | transfer_id = '$t'                | to_account   | 'x'   | transfer $t
           transfer_leg    | transfer_id = '$t'                | reference    | 'x'   | transfer $t
+          transfer_block  | account_id = '$b'                 | block        | 1     | account $b
           hold            | id = '$h'                         | drawn        | 0.5   | hold $h
           hold            | id = '$c'                         | drawn        | 1     | hold $c
           transfer_leg    | transfer_id = '$d'                | hold_id      | null  | hold $h

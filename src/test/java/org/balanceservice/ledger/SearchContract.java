@@ -139,6 +139,30 @@ interface SearchContract extends OnALedger {
   }
 
   @Test
+  default void anAccountsTransfersAreFoundAmongItsOtherLines() {
+    String a = open("1000");
+    String b = open("0");
+    Random random = new Random(2);
+    List<String> operations = new ArrayList<>();
+    List<String> newestFirst = new ArrayList<>();
+    for (int n = 0; n < 3_000; n++) {
+      // Also the last and the first version of a block.
+      if (random.nextInt(150) == 0 || n == 61 || n == 62) {
+        newestFirst.add(0, newId());
+        operations.add(payment(newestFirst.get(0), a, b, "1"));
+      } else {
+        operations.add(
+            "{'adjustment':{'accountId':'%s','amount':1,'idempotencyKey':'%d'}}".formatted(a, n));
+      }
+    }
+    batch(api(), operations.toArray(String[]::new)).expect(200);
+
+    for (int limit : List.of(1, 3, 1000)) {
+      assertThat(everyPage("accountId=" + a + "&limit=" + limit)).isEqualTo(newestFirst);
+    }
+  }
+
+  @Test
   default void aTransfersReversalsAreFound() {
     String a = open("10");
     String b = open("0");

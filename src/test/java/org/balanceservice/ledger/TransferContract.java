@@ -167,8 +167,14 @@ interface TransferContract extends OnALedger {
                 .formatted(a, b));
 
     for (int i = 0; i < requests.size(); i++) {
-      assertReplays(requests.get(i).get(), firsts.get(i));
+      assertReplays(withoutTime(requests.get(i).get()), withoutTime(firsts.get(i)));
     }
     assertThat(state(a)).isEqualTo("8.00 held 1.00 v4");
+  }
+
+  /** For a transfer whose time a test has moved. */
+  private static Answer withoutTime(Answer answer) {
+    return new Answer(
+        answer.status(), answer.headers(), answer.body().replaceAll("\"time\":[^,]+", ""));
   }
 }

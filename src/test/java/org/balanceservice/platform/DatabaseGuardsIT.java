@@ -128,6 +128,7 @@ class DatabaseGuardsIT {
         "truncate transfer_leg",
         "delete from transfer_leg",
         "update transfer_leg set transfer_id = 'other'",
+        "truncate transfer_block",
         "truncate hold",
         "delete from hold",
         "update hold set state = 'open'",

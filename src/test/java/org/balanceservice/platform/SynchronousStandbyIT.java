@@ -34,6 +34,13 @@ class SynchronousStandbyIT {
                 database.number(
                     "select count(*) from pg_stat_activity where wait_event = 'SyncRep'"))
             .isBetween(1L, 4L);
+        for (int i = 0; i < WRITES; i++) {
+          api.send("PUT", "/balance/a" + i + "/metadata", "{\"k\":\"v\"}").expect(503);
+        }
+        assertThat(
+                database.number(
+                    "select count(*) from pg_stat_activity where wait_event = 'SyncRep'"))
+            .isBetween(5L, 8L);
         api.adjust("a0", "1", "once").expect(503);
         assertThat(answered(() -> api.get("a0")).balance()).isEqualTo("10.00");
 

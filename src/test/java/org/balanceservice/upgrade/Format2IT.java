@@ -92,6 +92,7 @@ class Format2IT {
         assertThat(ops.send("GET", "/transfers?" + search).json().required("transfers"))
             .contains(split);
       }
+      ops.send("PATCH", "/balance/fees", json("{'frozen':false}")).expect(200);
       shop.send("PUT", "/transfers/refund", json("{'reverses':'split'}")).expect(201);
       assertThat(ops.get("seller").balance()).isEqualTo("87.00");
       assertThat(ops.send("POST", "/admin/audit").expect(200).json().required("faults")).isEmpty();

@@ -26,6 +26,7 @@ import org.balanceservice.ledger.tables.HistoryRow;
 import org.balanceservice.ledger.tables.HoldRow;
 import org.balanceservice.ledger.tables.LegRow;
 import org.balanceservice.ledger.tables.MetadataRow;
+import org.balanceservice.ledger.tables.TransferBlocks;
 import org.balanceservice.settings.BalanceSettings;
 import org.springframework.stereotype.Component;
 
@@ -89,7 +90,9 @@ public record PostingStore(BalanceSettings settings) {
   }
 
   private static RoundTrip storeHistory(RoundTrip trip, WorkingBooks books) {
-    HistoryRow.insert(trip, inIdOrder(books.lines, HistoryRow.New::after), books.stamp.position());
+    List<HistoryRow.New> lines = inIdOrder(books.lines, HistoryRow.New::after);
+    HistoryRow.insert(trip, lines, books.stamp.position());
+    TransferBlocks.add(trip, lines);
     LegRow.insert(trip, books.newTransfers);
     Predicate<String> wasThere = books.holdsBefore::containsKey;
     HoldRow.changes(trip, Maps.filterKeys(books.holdsAfter, wasThere::test).values()).update();

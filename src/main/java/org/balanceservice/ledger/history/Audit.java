@@ -9,6 +9,7 @@ import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.List;
 import org.balanceservice.cache.freshness.Freshness;
+import org.balanceservice.ledger.tables.TransferBlocks;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
@@ -131,6 +132,16 @@ class Audit {
                       from transfer_leg where reverses is not null
                       group by reverses, from_account, to_account, currency) r) s
               where back > paid"""),
+          new Check(
+              "account",
+              "Account %s has transfers that a search would miss: the table transfer_block lacks its block %s.",
+              """
+              select account_id, block from (
+                select distinct account_id, version / %d as block from account_history
+                where transfer_id is not null) h
+              where not exists (
+                select 1 from transfer_block b where b.account_id = h.account_id and b.block = h.block)"""
+                  .formatted(TransferBlocks.SIZE)),
           // If each line is the net of its legs and each leg has its lines, a transfer sums to
           // zero.
           new Check(

@@ -10,6 +10,7 @@ import org.balanceservice.ledger.rules.Metadata;
 import org.balanceservice.ledger.rules.Problem;
 import org.balanceservice.ledger.tables.MetadataRow;
 import org.balanceservice.ledger.tables.MetadataRow.Owner;
+import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
 import org.springframework.transaction.annotation.Isolation;
 import org.springframework.transaction.annotation.Transactional;
@@ -19,9 +20,12 @@ import org.springframework.transaction.annotation.Transactional;
 class MetadataStore {
   private final MetadataRepository rows;
   private final EntityManager entities;
+  private final JdbcClient sql;
   private final Dialect dialect;
 
-  MetadataStore(MetadataRepository rows, EntityManager entities, Database database) {
+  MetadataStore(
+      MetadataRepository rows, EntityManager entities, JdbcClient sql, Database database) {
+    this.sql = sql;
     this.rows = rows;
     this.entities = entities;
     this.dialect = database.dialect();
@@ -40,8 +44,12 @@ class MetadataStore {
   @Transactional
   Map<String, String> replace(Supplier<Owner> lookUp, Metadata metadata) {
     Owner owner = lookUp.get();
-    String lock = dialect.guardRow(owner.row());
-    if (entities.createNativeQuery(lock).setParameter("id", owner.id()).getResultList().isEmpty()) {
+    dialect.takeCommitSlot(sql);
+    if (sql.sql(dialect.guardRow(owner.row()))
+        .param("id", owner.id())
+        .query()
+        .listOfRows()
+        .isEmpty()) {
       throw Problem.ACCOUNT_BUSY.because(
           "Another transaction holds %s %s. Nothing was changed."
               .formatted(owner.kind(), owner.id()));

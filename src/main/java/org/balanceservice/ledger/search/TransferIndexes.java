@@ -7,9 +7,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import org.balanceservice.db.Database;
-import org.balanceservice.ledger.history.VersionSearch;
-import org.balanceservice.ledger.rules.AccountId;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.simple.JdbcClient;
 import org.springframework.stereotype.Component;
@@ -19,7 +17,7 @@ import org.springframework.stereotype.Component;
  * in a list never changes, so pages miss none.
  */
 @Component
-record TransferIndexes(JdbcClient sql, VersionSearch versions, Database database) {
+record TransferIndexes(JdbcClient sql, AccountTransfers ofAccount) {
   private static final Instant END_OF_TIME = Instant.parse("9999-12-31T00:00:00Z");
 
   /** The index ends at the time, which a transaction's transfers share, so that is taken whole. */
@@ -36,31 +34,31 @@ record TransferIndexes(JdbcClient sql, VersionSearch versions, Database database
 
   /** Up to {@code limit} ids, from the one behind {@code after} on. */
   List<String> list(Filter filter, Criteria criteria, @Nullable String after, int limit) {
-    // H2 uses an index for an order only if that order begins as the index does.
-    String query =
-        switch (filter) {
-          case REVERSES ->
-              BY_TIME.formatted(
-                  "transfer_id", "transfer_leg where reverses = :reverses", "reverses desc,");
-          case REFERENCE ->
-              BY_TIME.formatted(
-                  "transfer_id", "transfer_leg where reference = :reference", "reference desc,");
-          case METADATA ->
+    Function<String, List<String>> run =
+        query ->
+            sql.sql(query)
+                .params(criteria.parameters())
+                .params(timeRange(criteria, after))
+                .param("limit", limit)
+                .query((row, n) -> row.getString(1))
+                .list();
+    return switch (filter) {
+      case ACCOUNT -> ofAccount.list(criteria, after, limit);
+      case REVERSES -> run.apply(ofLegs("reverses = :reverses", "reverses desc,"));
+      case REFERENCE -> run.apply(ofLegs("reference = :reference", "reference desc,"));
+      case PERIOD -> run.apply(ofLegs("ordinal is not null", ""));
+      case METADATA ->
+          run.apply(
               BY_TIME.formatted(
                   "owner_id",
                   "ledger_metadata where content = :value and name = :key and owner_kind = 'transfer'",
-                  "content desc, name desc, owner_kind desc,");
-          case PERIOD ->
-              BY_TIME.formatted("transfer_id", "transfer_leg where ordinal is not null", "");
-          case ACCOUNT -> database.dialect().transfersOfAccount();
-        };
-    return sql.sql(query)
-        .params(criteria.parameters())
-        .params(
-            filter == Filter.ACCOUNT ? versionRange(criteria, after) : timeRange(criteria, after))
-        .param("limit", limit)
-        .query((row, n) -> row.getString(1))
-        .list();
+                  "content desc, name desc, owner_kind desc,"));
+    };
+  }
+
+  /** H2 uses an index for an order only if that order begins as the index does. */
+  private static String ofLegs(String condition, String startOfOrder) {
+    return BY_TIME.formatted("transfer_id", "transfer_leg where " + condition, startOfOrder);
   }
 
   private Map<String, Object> timeRange(Criteria criteria, @Nullable String after) {
@@ -79,17 +77,6 @@ record TransferIndexes(JdbcClient sql, VersionSearch versions, Database database
     }
     OffsetDateTime from = stored(Objects.requireNonNullElse(criteria.from(), Instant.EPOCH));
     return Map.of("from", from, "time", end.time, "ordinal", end.ordinal, "id", end.id);
-  }
-
-  private Map<String, Object> versionRange(Criteria criteria, @Nullable String after) {
-    AccountId account = Objects.requireNonNull(criteria.account());
-    VersionSearch.Range range = versions.between(account, criteria.from(), criteria.to());
-    long last = range.last();
-    if (after != null) {
-      long version = versions.inTransfer(account, after).orElseThrow(TransferSearch::badCursor);
-      last = Math.min(last, version - 1);
-    }
-    return Map.of("first", range.first(), "last", last);
   }
 
   /** Rounded up to a microsecond, where the driver would round to the nearest. */
