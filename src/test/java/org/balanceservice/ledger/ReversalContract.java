@@ -4,8 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.balanceservice.web.Client.newId;
 import static org.balanceservice.web.Client.refused;
 
+import java.util.Collections;
 import java.util.List;
 import java.util.function.BinaryOperator;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.balanceservice.ledger.rules.Problem;
 import org.balanceservice.testing.Answer;
 import org.junit.jupiter.api.RepeatedTest;
@@ -121,6 +124,30 @@ interface ReversalContract extends OnALedger {
     refused(undone, Problem.REVERSAL_EXCEEDS_TRANSFER);
     assertThat(reversed(id + "rr")).containsExactly("0.00");
     assertThat(state(buyer)).isEqualTo("6.00 held 0.00 v4");
+  }
+
+  @Test
+  default void aReversalCountsAsManyLegsAsItsOriginalHas() {
+    String buyer = open("1000");
+    String shop = open("0");
+    String small = pay(leg(buyer, shop, "500"));
+    String large = pay(Collections.nCopies(100, leg(buyer, shop, "5")).toArray(String[]::new));
+    Function<String, String[]> refunds =
+        original ->
+            Stream.generate(
+                    () ->
+                        "{'transfer':{'transferId':'%s','reverses':'%s','legs':[%s]}}"
+                            .formatted(newId(), original, leg(shop, buyer, "1")))
+                .limit(101)
+                .toArray(String[]::new);
+
+    refused(atomically(api(), refunds.apply(large)), Problem.TOO_LARGE);
+    atomically(api(), refunds.apply(small)).expect(200);
+    assertThat(outcomes(batch(api(), refunds.apply(large)))).hasSize(101).containsOnly("201");
+
+    assertThat(fields(changes(shop, "?limit=101"), "time").stream().distinct())
+        .as("the times of the slices")
+        .hasSizeGreaterThan(4);
   }
 
   @RepeatedTest(3)

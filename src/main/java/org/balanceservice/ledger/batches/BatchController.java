@@ -27,7 +27,7 @@ import tools.jackson.databind.annotation.JsonDeserialize;
 /** Takes many operations in one request. */
 @RestController
 @Tag(name = "Transfers and holds")
-record BatchController(BatchQueue queue) {
+record BatchController(BatchQueue queue, ReversalSizes sizes) {
   record NewBatch(
       @ArraySchema(
               schema = @Schema(implementation = Operation.OneOf.class),
@@ -58,8 +58,9 @@ record BatchController(BatchQueue queue) {
         malformed.put(commands.size() + malformed.size(), Outcome.of(refusal));
       }
     }
+    boolean reverses = commands.stream().anyMatch(command -> command.reverses() != null);
     return queue
-        .submit(new Sequence(commands, atomic))
+        .submit(new Sequence(reverses ? sizes.of(commands) : commands, atomic))
         .thenApply(results -> merge(commands, results, malformed));
   }
 

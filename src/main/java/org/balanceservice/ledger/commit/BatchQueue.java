@@ -53,7 +53,7 @@ public final class BatchQueue {
     if (commands.atomic() && size > MAX_ATOMIC) {
       throw Problem.TOO_LARGE.because(
           "An atomic batch may have 10,000 legs, where any operation but a transfer counts as one,"
-              + " a reversal without legs as ten, and four keys of metadata as one more.");
+              + " a reversal as its original's legs, and four keys of metadata as one more.");
     } else if (unanswered.getAndAdd(size) >= MAX_WAITING) {
       unanswered.addAndGet(-size);
       throw Problem.OVERLOADED.because(

@@ -272,18 +272,30 @@ public sealed interface Command extends Work {
     }
   }
 
-  /** Applies all of its legs or none. A reversal with null for legs sends back all that remains. */
+  /**
+   * Applies all of its legs or none. A reversal with null for legs sends back all that remains.
+   *
+   * @param originalLegs how many the transfer that it reverses has, which only its size depends on
+   */
   record Transfer(
       String id,
       @Nullable List<LegRequest> legs,
       @Nullable String reverses,
       Memo memo,
-      Metadata metadata)
+      Metadata metadata,
+      int originalLegs)
       implements Command {
     public static final int MAX_LEGS = 100;
 
-    /** For legs that are not known yet. It keeps a slice short even if each has the most. */
-    private static final int ASSUMED_LEGS = 10;
+    /** A reversal is taken to be of the largest transfer. */
+    public Transfer(
+        String id,
+        @Nullable List<LegRequest> legs,
+        @Nullable String reverses,
+        Memo memo,
+        Metadata metadata) {
+      this(id, legs, reverses, memo, metadata, reverses == null ? 0 : MAX_LEGS);
+    }
 
     public Transfer {
       checkId(id);
@@ -332,7 +344,11 @@ public sealed interface Command extends Work {
 
     @Override
     public int legCount() {
-      return legs == null ? ASSUMED_LEGS : legs.size();
+      return Math.max(legs == null ? 1 : legs.size(), originalLegs);
+    }
+
+    public Transfer withOriginalLegs(int count) {
+      return new Transfer(id, legs, reverses, memo, metadata, count);
     }
 
     @Override
