@@ -61,6 +61,24 @@ create table ledger_metadata (
 );
 create index ledger_metadata_by_content on ledger_metadata (content, name, owner_kind, made_at, owner_id);
 
+-- A report as of a time waits for the writers that began before it, and finds them by this lock. The
+-- service's own transactions take it themselves.
+create function mark_writer() returns trigger language plpgsql as $$
+begin
+  perform pg_advisory_xact_lock_shared(
+    ((tg_relid::bigint & 1048575) << 43) + floor(extract(epoch from now()) * 1000)::bigint);
+  return null;
+end $$;
+revoke all on function mark_writer() from public;
+do $$
+begin
+  execute format('alter function mark_writer() set search_path = %I, pg_temp', current_schema());
+end $$;
+
+create trigger mark_writer before insert or update on account
+  for each statement when (current_setting('balance.own_write', true) is distinct from 'on')
+  execute function mark_writer();
+
 -- No timeline opens while a restore has yet to finish these two tables.
 do $$
 begin

@@ -4,7 +4,6 @@ import com.zaxxer.hikari.HikariDataSource;
 import java.security.SecureRandom;
 import java.time.Instant;
 import java.time.OffsetDateTime;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
@@ -31,6 +30,13 @@ final class PostgresDialect implements Dialect {
   private static final String TAKE_SLOT =
       "exists (select from generate_series(1, 4) slot where pg_try_advisory_xact_lock(?, slot))";
 
+  /**
+   * Before it dates a change, a transaction takes a shared advisory lock on this plus the
+   * millisecond at which it began. Every role can see that. The trigger mark_writer does so for
+   * plain SQL.
+   */
+  private static final String WRITER_MARK = "(('account'::regclass::oid::bigint & 1048575) << 43)";
+
   private final int slotKey = new SecureRandom().nextInt();
   private final Map<Pool, String> settings = new EnumMap<>(Pool.class);
   private String schema = "";
@@ -43,6 +49,10 @@ final class PostgresDialect implements Dialect {
     given.putIfAbsent("targetServerType", "primary");
     given.putIfAbsent("connectTimeout", "2");
     given.putIfAbsent("tcpKeepAlive", "true");
+    if (pool == Pool.WRITES || pool == Pool.LOADS) {
+      // The detail of an error quotes the row, which would put metadata into the log.
+      given.putIfAbsent("logServerErrorDetail", "false");
+    }
     // The server gives up first, so a query that was abandoned doesn't run beside its successor.
     given.putIfAbsent("socketTimeout", Long.toString(pool.statementTimeout.toSeconds() + 1));
   }
@@ -111,15 +121,17 @@ final class PostgresDialect implements Dialect {
     List<Stamp> stamp = new ArrayList<>(1);
     trip.query(
         """
-        select base + pg_current_xact_id()::text::bigint, clock_timestamp(), %s,
+        select base + pg_current_xact_id()::text::bigint,
+          pg_advisory_xact_lock_shared(%s + floor(extract(epoch from now()) * 1000)::bigint),
+          clock_timestamp(), %s,
           set_config('balance.own_write', 'on', true)
         from current_timeline"""
-            .formatted(TAKE_SLOT),
+            .formatted(WRITER_MARK, TAKE_SLOT),
         row -> {
-          if (!row.getBoolean(3)) {
+          if (!row.getBoolean(4)) {
             throw noSlot();
           }
-          stamp.add(new Stamp(row.getLong(1), row.getObject(2, OffsetDateTime.class).toInstant()));
+          stamp.add(new Stamp(row.getLong(1), row.getObject(3, OffsetDateTime.class).toInstant()));
         },
         slotKey);
     return () -> stamp.stream().findFirst().orElseThrow(WrongTimeline::new);
@@ -183,21 +195,17 @@ final class PostgresDialect implements Dialect {
         .formatted(row);
   }
 
-  /**
-   * A change is dated after its transaction has got an id and touched the accounts. When another
-   * role's transaction began is not shown.
-   */
   @Override
   public Set<String> writersBefore(JdbcClient sql, Instant time) {
     return Set.copyOf(
         sql.sql(
                 """
-                select virtualtransaction from pg_locks left join pg_stat_activity using (pid)
-                group by virtualtransaction
-                having bool_or(locktype = 'transactionid') and coalesce(min(xact_start) <= ?, true)
-                  and bool_or(relation = 'account'::regclass and database =
-                    (select oid from pg_database where datname = current_database()))""")
-            .param(time.atOffset(ZoneOffset.UTC))
+                select virtualtransaction from pg_locks
+                where locktype = 'advisory' and objsubid = 1
+                  and database = (select oid from pg_database where datname = current_database())
+                  and (classid::bigint << 32 | objid::bigint) between %1$s and %1$s + ?"""
+                    .formatted(WRITER_MARK))
+            .param(time.toEpochMilli())
             .query((row, n) -> row.getString(1))
             .list());
   }

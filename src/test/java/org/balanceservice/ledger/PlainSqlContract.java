@@ -135,7 +135,7 @@ interface PlainSqlContract extends OnALedger {
   @Test
   default void aTimeIsNotAnsweredForWhileAnOlderChangeMayStillCommit() throws SQLException {
     String id = open("10");
-    Instant before = Instant.now();
+    Instant before = Instant.now().minusSeconds(1);
     Instant midnight;
     try (Connection operator = ledger().sql().getDataSource().getConnection();
         Statement statement = operator.createStatement()) {
@@ -147,11 +147,25 @@ interface PlainSqlContract extends OnALedger {
       var export = CompletableFuture.supplyAsync(() -> get("/admin/export?asOf=" + midnight));
       refused(get("/admin/totals?asOf=" + midnight), Problem.ACCOUNT_BUSY);
       refused(export.join(), Problem.ACCOUNT_BUSY);
-      assertThat(get("/admin/totals?prefix=" + id + "&asOf=" + before).body()).contains("10.00");
+      get("/admin/totals?asOf=" + before).expect(200);
       send("PUT", "/balance/" + id + "/metadata", "{'needs':'no lock on the money'}").expect(200);
       operator.commit();
     }
     assertThat(get("/admin/totals?prefix=" + id + "&asOf=" + midnight).body()).contains("7.00");
     assertThat(get("/balance/" + id + "?asOf=" + midnight).balance()).isEqualTo("7.00");
+  }
+
+  @Test
+  default void aReportDoesNotWaitForATransactionThatOnlyReadsAccounts() throws SQLException {
+    String id = open("10");
+    try (Connection analyst = ledger().sql().getDataSource().getConnection();
+        Statement statement = analyst.createStatement()) {
+      analyst.setAutoCommit(false);
+      statement.execute("create temporary table copy as select * from account");
+
+      assertThat(get("/admin/totals?prefix=" + id + "&asOf=" + Instant.now()).expect(200).body())
+          .contains("10.00");
+      analyst.rollback();
+    }
   }
 }

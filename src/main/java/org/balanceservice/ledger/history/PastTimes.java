@@ -38,7 +38,7 @@ public record PastTimes(VersionSearch versions, SettledReads reads) {
       while (!writers.isEmpty()) {
         if (System.nanoTime() - deadline > 0) {
           throw Problem.ACCOUNT_BUSY.because(
-              "A transaction that began before that time is still open, and may yet add a change.");
+              "A transaction that changes accounts began before that time, and is still open.");
         }
         Uninterruptibles.sleepUninterruptibly(PAUSE);
         writers.retainAll(versions.writersBefore(asOf));
