@@ -46,7 +46,9 @@ public record AllAccounts(IdRange ids, @Nullable Instant asOf) {
     // History keeps microseconds, and the driver would round to the nearest.
     OffsetDateTime time =
         asOf == null ? null : asOf.truncatedTo(ChronoUnit.MICROS).atOffset(ZoneOffset.UTC);
-    return sql.sql(query.replace("{accounts}", "(" + table + ") accounts"))
+    // H2 would copy the rows of a subquery first.
+    boolean whole = asOf == null && ids.equals(IdRange.ALL);
+    return sql.sql(query.replace("{accounts}", whole ? "account" : "(" + table + ") accounts"))
         .param("first", ids.first())
         .param("end", ids.end())
         .param("asOf", time);
